@@ -1,0 +1,1 @@
+"""A self-hosted web playground for the Gemini API."""
