@@ -1,0 +1,1 @@
+"""An endpoint, its key and its models."""

@@ -1,0 +1,1 @@
+"""A user's conversations, their lanes and who may open them."""

@@ -1,0 +1,1 @@
+"""What every feature needs: secrets at rest, outbound clients, limits and the live layer."""

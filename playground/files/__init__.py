@@ -1,0 +1,1 @@
+"""Attachments and generated media, stored once by hash."""

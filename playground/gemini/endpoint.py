@@ -1,0 +1,38 @@
+from dataclasses import dataclass, field
+from typing import Any
+
+MASK = "[key hidden]"
+# A key shorter than this, such as "test", may well be a word of the answer.
+UNMISTAKABLE_KEY_LENGTH = 16
+
+
+@dataclass(frozen=True)
+class Endpoint:
+    """Where requests go, and the key that they carry."""
+
+    base_url: str
+    key: str = field(repr=False)
+    version: str = "v1beta"
+    bearer: bool = False
+
+    def url(self, path: str) -> str:
+        return f"{self.base_url}/{self.version}/{path}"
+
+    def headers(self) -> dict[str, str]:
+        if not self.key:
+            return {}
+        return {"Authorization": f"Bearer {self.key}"} if self.bearer else {"x-goog-api-key": self.key}
+
+    def scrub_error(self, value: Any) -> Any:
+        """Hide the key wherever an error repeats it."""
+        if isinstance(value, str):
+            return value.replace(self.key, MASK) if self.key else value
+        if isinstance(value, list):
+            return [self.scrub_error(item) for item in value]
+        if isinstance(value, dict):
+            return {self.scrub_error(name): self.scrub_error(item) for name, item in value.items()}
+        return value
+
+    def scrub_output(self, text: str) -> str:
+        """Hide the key in a successful response, without ever mistaking the model's words for it."""
+        return text.replace(self.key, MASK) if len(self.key) >= UNMISTAKABLE_KEY_LENGTH else text

@@ -1,0 +1,117 @@
+"""One HTTP call to an upstream. Whatever goes wrong comes out as an UpstreamError with the key hidden."""
+
+import json
+import ssl
+from collections.abc import AsyncGenerator, Iterator
+from contextlib import aclosing, contextmanager
+from typing import Any
+
+import httpx
+
+from playground.gemini.endpoint import Endpoint
+from playground.gemini.errors import Failure, Kind, UpstreamError, is_error, read_failure
+from playground.gemini.json_types import JsonObject
+from playground.gemini.sse import EventReader
+
+# Google closes a stream after 20 minutes, and sooner unless it is told how long we wait.
+GENERATION_SECONDS = 20 * 60
+CONNECT_SECONDS = 15
+ERROR_BYTES = 1024 * 1024
+
+
+class PrivateAddressError(httpx.TransportError):
+    """Raised by a client that may only dial public addresses."""
+
+
+async def fetch_object(client: httpx.AsyncClient, endpoint: Endpoint, path: str, seconds: float = 20) -> JsonObject:
+    """GET one JSON object. `path` follows the API version and includes any query."""
+    async with aclosing(exchange(client, endpoint, "GET", path, None, seconds)) as responses:
+        async for response in responses:
+            return response
+    raise UpstreamError(Failure(Kind.UNREADABLE))
+
+
+async def exchange(
+    client: httpx.AsyncClient,
+    endpoint: Endpoint,
+    method: str,
+    path: str,
+    body: bytes | None,
+    seconds: float = GENERATION_SECONDS,
+) -> AsyncGenerator[JsonObject, None]:
+    """Yield each JSON object of the answer: one for a unary call, one per event for a stream."""
+    headers = endpoint.headers() | {"X-Server-Timeout": str(round(seconds))}
+    if body is not None:
+        headers["Content-Type"] = "application/json"
+    timeout = httpx.Timeout(seconds, connect=min(seconds, CONNECT_SECONDS))
+    with _failures(endpoint, Kind.UNREACHABLE):
+        request = client.build_request(method, endpoint.url(path), content=body, headers=headers, timeout=timeout)
+        response = await client.send(request, stream=True)
+    try:
+        with _failures(endpoint, Kind.CUT):
+            if not response.is_success:
+                raise await _refusal(response, endpoint)
+            # A unary body is bare JSON to the reader, so gateways that mislabel either kind of answer still work.
+            reader = EventReader()
+            async for chunk in response.aiter_bytes():
+                for text in reader.feed(chunk):
+                    for value in _read_event(text, endpoint):
+                        yield value
+            for text in reader.close():
+                for value in _read_event(text, endpoint, is_last=True):
+                    yield value
+    finally:
+        await response.aclose()
+
+
+def _read_event(text: str, endpoint: Endpoint, is_last: bool = False) -> Iterator[JsonObject]:
+    if text == "[DONE]":
+        return
+    try:
+        parsed = json.loads(endpoint.scrub_output(text))
+    except (ValueError, RecursionError):
+        if is_last and text.startswith(("{", "[")):
+            raise UpstreamError(Failure(Kind.CUT)) from None
+        parsed = text[:ERROR_BYTES]
+    # Without `alt=sse`, which a gateway may drop, a stream is one JSON array.
+    for value in parsed if isinstance(parsed, list) else [parsed]:
+        if not isinstance(value, dict) or is_error(value):
+            body = endpoint.scrub_error(value)
+            raise UpstreamError(read_failure(body, None if is_error(value) else 200), body)
+        yield value
+
+
+async def _refusal(response: httpx.Response, endpoint: Endpoint) -> UpstreamError:
+    content = b""
+    async for chunk in response.aiter_bytes():
+        content += chunk
+        if len(content) > ERROR_BYTES:
+            break
+    text = content.decode("utf-8-sig", errors="replace")
+    body: Any
+    try:
+        body = endpoint.scrub_error(json.loads(text.removeprefix("data:")))
+    except (ValueError, RecursionError):
+        body = endpoint.scrub_error(response.headers.get("location", text) if response.is_redirect else text)
+    return UpstreamError(read_failure(body, response.status_code, response.headers), body)
+
+
+@contextmanager
+def _failures(endpoint: Endpoint, otherwise: Kind) -> Iterator[None]:
+    try:
+        yield
+    except (httpx.HTTPError, httpx.InvalidURL, OSError) as error:
+        raise UpstreamError(Failure(_kind(error, otherwise), endpoint.scrub_error(str(error)))) from None
+
+
+def _kind(error: BaseException, otherwise: Kind) -> Kind:
+    if isinstance(error, httpx.ReadTimeout):
+        return Kind.TIMEOUT
+    cause: BaseException | None = error
+    while cause:
+        if isinstance(cause, PrivateAddressError):
+            return Kind.PRIVATE_ADDRESS
+        if isinstance(cause, ssl.SSLError):
+            return Kind.CERTIFICATE
+        cause = cause.__cause__
+    return otherwise

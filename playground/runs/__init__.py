@@ -1,0 +1,1 @@
+"""Turns, the runs that produce them, their event log and what they cost."""

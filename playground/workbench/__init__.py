@@ -1,0 +1,1 @@
+"""The page and the socket where prompts are written and replies arrive."""

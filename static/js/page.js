@@ -1,0 +1,14 @@
+// What every page needs.
+import "./confirmation.js";
+import "./drawers.js";
+import "./requests.js";
+
+// An input method uses Enter to pick a word. Safari reports that Enter only by its key code.
+addEventListener("keydown", (event) => {
+  if (!event.isComposing && event.keyCode !== 229) return;
+  event.stopImmediatePropagation();
+  if (event.key === "Enter" && event.target instanceof HTMLInputElement) event.preventDefault();
+}, { capture: true });
+
+// The server groups conversations by the reader's day.
+document.cookie = `zone=${Intl.DateTimeFormat().resolvedOptions().timeZone}; path=/; max-age=31536000; samesite=lax`;
