@@ -1,3 +1,12 @@
-from django.urls import URLPattern
+from django.urls import path
 
-urlpatterns: list[URLPattern] = []
+from playground.files import views
+
+app_name = "files"
+urlpatterns = [
+    path("upload/", views.upload, name="upload"),
+    path("url/", views.attach_url, name="attach_url"),
+    path("chips/", views.chips, name="chips"),
+    path("<uuid:id>/", views.content, name="content"),
+    path("<uuid:id>/thumbnail/", views.thumbnail, name="thumbnail"),
+]

@@ -1,0 +1,114 @@
+"""Making and deleting attachments."""
+
+import hashlib
+import io
+from contextlib import suppress
+from functools import partial
+from typing import IO
+
+from django.core.exceptions import ValidationError
+from django.core.files import File
+from django.core.files.storage import default_storage
+from django.db import transaction
+from django.db.models import QuerySet
+from django.utils.translation import gettext as _
+
+from playground.accounts.models import User
+from playground.core import limits
+from playground.files.images import DECODERS, Picture, read_picture
+from playground.files.media_types import BY_EXTENSION, TEXT, Kind, essence_of, extension_of, kind_of
+from playground.files.models import Attachment, Content
+from playground.files.names import clean_name
+from playground.files.signatures import binary_type
+from playground.files.storage import content_path, thumbnail_path, write_once
+from playground.files.text import as_utf8
+
+
+def store_upload(owner: User, name: str, file: "IO[bytes] | File[bytes]") -> Attachment:
+    """Raises ValidationError, with a message for the user, if the file cannot be sent to a model."""
+    name = clean_name(name)
+    content: IO[bytes] = file
+    _check_size(content, limits.FILE_BYTES, _("A file can be at most %(limit)d MB. Attach a larger one by its URL."))
+    mime_type = binary_type(name, content)
+    if mime_type is None:
+        message = _("A text file can be at most %(limit)d MB, and this is in no other format that Gemini reads.")
+        _check_size(content, limits.TEXT_FILE_BYTES, message)
+        content = io.BytesIO(as_utf8(content.read()))
+        mime_type = TEXT.get(extension_of(name), TEXT["txt"])
+    elif kind_of(mime_type) == Kind.PDF:
+        _check_size(
+            content, limits.PDF_BYTES, _("Gemini reads PDFs of at most %(limit)d MB. Split or compress this one.")
+        )
+    if not _size_of(content):
+        raise ValidationError(_("This file is empty."), code="empty")
+    picture = read_picture(content) if mime_type in DECODERS else None
+    return _store(Attachment(owner=owner, name=name, mime_type=mime_type), content, picture)
+
+
+def store_generated(owner_id: int, data: bytes, mime_type: str) -> Attachment:
+    """Keeps what a model produced exactly as it came, because it goes back in the next request."""
+    essence = essence_of(mime_type)
+    content = io.BytesIO(data)
+    picture = None
+    if essence in DECODERS:
+        with suppress(ValidationError):
+            picture = read_picture(content)
+    extension = next((extension for extension, known in BY_EXTENSION.items() if known == essence), "bin")
+    return _store(Attachment(owner_id=owner_id, name=f"generated.{extension}", mime_type=mime_type), content, picture)
+
+
+def delete_attachments(attachments: QuerySet[Attachment]) -> None:
+    """Also removes the bytes that no other attachment has, once the caller's transaction has committed."""
+    with transaction.atomic():
+        for digest in set(attachments.values_list("digest", flat=True)) - {""}:
+            transaction.on_commit(partial(_remove_if_unused, digest), robust=True)
+        attachments.delete()
+
+
+def _size_of(content: IO[bytes]) -> int:
+    content.seek(0, io.SEEK_END)
+    size = content.tell()
+    content.seek(0)
+    return size
+
+
+def _check_size(content: IO[bytes], limit: int, message: str) -> None:
+    if _size_of(content) > limit:
+        raise ValidationError(message, code="too_large", params={"limit": limit // limits.MEGABYTE})
+
+
+def _store(attachment: Attachment, content: IO[bytes], picture: Picture | None) -> Attachment:
+    attachment.size = _size_of(content)
+    digest = hashlib.sha256()
+    while chunk := content.read(limits.MEGABYTE):
+        digest.update(chunk)
+    attachment.digest = digest.hexdigest()
+    if picture:
+        attachment.width, attachment.height = picture.width, picture.height
+
+    # The slow write comes before the lock. Under it, only what a deletion has just taken is written again.
+    _write(attachment.digest, content, picture)
+    with transaction.atomic():
+        _lock(attachment.digest)
+        _write(attachment.digest, content, picture)
+        attachment.save(force_insert=True)
+    return attachment
+
+
+def _write(digest: str, content: IO[bytes], picture: Picture | None) -> None:
+    write_once(content_path(digest), content)
+    if picture:
+        write_once(thumbnail_path(digest), io.BytesIO(picture.thumbnail))
+
+
+def _lock(digest: str) -> Content:
+    return Content.objects.select_for_update().get_or_create(digest=digest)[0]
+
+
+@transaction.atomic
+def _remove_if_unused(digest: str) -> None:
+    content = _lock(digest)
+    if not Attachment.objects.filter(digest=digest).exists():
+        default_storage.delete(thumbnail_path(digest))
+        default_storage.delete(content_path(digest))
+        content.delete()

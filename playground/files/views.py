@@ -1,0 +1,66 @@
+from uuid import UUID
+
+from django.core.exceptions import ValidationError
+from django.http import Http404, HttpResponse, HttpResponseBase
+from django.shortcuts import render
+from django.utils.translation import gettext as _
+from django.views.decorators.http import require_POST, require_safe
+
+from playground.accounts.requests import SignedInRequest
+from playground.files.access import own_attachment
+from playground.files.forms import attachments_in_order
+from playground.files.models import Attachment
+from playground.files.serving import content_response, thumbnail_response
+from playground.files.store import store_upload
+from playground.files.url_form import UrlForm
+
+
+@require_POST
+def upload(request: SignedInRequest) -> HttpResponse:
+    file = request.FILES.get("file")
+    if file is None:
+        return _refusal(_("No file arrived. Attach it again."))
+    try:
+        # Browsers and Django both rewrite the name in a multipart header, so the tray sends it as a field too.
+        attachment = store_upload(request.user, request.POST.get("name") or file.name or "", file)
+    except ValidationError as error:
+        return _refusal(error.messages[0])
+    return _chips(request, [attachment])
+
+
+@require_POST
+def attach_url(request: SignedInRequest) -> HttpResponse:
+    form = UrlForm(request.POST)
+    if form.is_valid():
+        return _chips(request, [form.save(request.user)])
+    return HttpResponse(form.render(), status=422)
+
+
+@require_POST
+def chips(request: SignedInRequest) -> HttpResponse:
+    """A POST only because a full tray's ids do not fit in a URL."""
+    return _chips(request, attachments_in_order(request.user, request.POST.getlist("attachments")))
+
+
+@require_safe
+def content(request: SignedInRequest, id: UUID) -> HttpResponseBase:
+    attachment = own_attachment(request.user, id)
+    if not attachment.digest:
+        raise Http404
+    return content_response(attachment, request.headers.get("Range", ""))
+
+
+@require_safe
+def thumbnail(request: SignedInRequest, id: UUID) -> HttpResponse:
+    attachment = own_attachment(request.user, id)
+    if not attachment.has_thumbnail:
+        raise Http404
+    return thumbnail_response(attachment)
+
+
+def _chips(request: SignedInRequest, attachments: list[Attachment]) -> HttpResponse:
+    return render(request, "files/_tray.html#chips", {"attachments": attachments})
+
+
+def _refusal(message: str) -> HttpResponse:
+    return HttpResponse(message, status=422, content_type="text/plain; charset=utf-8")
