@@ -1,0 +1,9 @@
+"""A simulated Gemini API on loopback, for trying, testing and benchmarking without a key.
+
+`script` decides what to say and knows no protocol; `generate` speaks GenerateContent.
+"""
+
+from playground.sandbox.script.filler import scripted_text
+from playground.sandbox.server import Sandbox
+
+__all__ = ["Sandbox", "scripted_text"]

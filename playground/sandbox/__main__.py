@@ -1,0 +1,32 @@
+"""Run the sandbox alone: python -m playground.sandbox --port 8100 --key KEY"""
+
+import argparse
+import asyncio
+import contextlib
+
+from playground.sandbox import Sandbox
+
+
+async def serve(port: int, key: str) -> None:
+    sandbox = Sandbox(key=key)
+    try:
+        print(await sandbox.start(port), flush=True)
+        await asyncio.Event().wait()
+    finally:
+        await sandbox.stop()
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(prog="python -m playground.sandbox", description="A simulated Gemini API.")
+    parser.add_argument("--port", type=int, default=0, help="port on 127.0.0.1 (default: any free one)")
+    parser.add_argument("--key", required=True, help="the API key that clients must send")
+    options = parser.parse_args()
+    try:
+        with contextlib.suppress(KeyboardInterrupt):
+            asyncio.run(serve(options.port, options.key))
+    except (OSError, OverflowError) as error:
+        parser.exit(1, f"Cannot listen on port {options.port}: {error}. Choose another with --port.\n")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,1 @@
+"""The GenerateContent wire: reading and refusing requests, and writing responses."""

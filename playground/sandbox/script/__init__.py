@@ -1,0 +1,1 @@
+"""What the sandbox says, whichever protocol carries it."""

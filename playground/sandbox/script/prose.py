@@ -1,0 +1,106 @@
+"""Puts a Markdown reply together from stock sections and from what is true of the request."""
+
+import io
+import json
+import re
+from random import Random
+from string import Template
+
+from playground.sandbox.script.phrases import Phrases, phrases_for
+from playground.sandbox.script.question import Attachment, Question, Result
+
+QUOTED_CHARACTERS = 160
+RESULT_CHARACTERS = 600
+MAX_LISTED = 20
+IMAGE_FORMATS = ("PNG", "JPEG", "GIF", "WEBP", "BMP")
+
+WANTS_GUIDE = re.compile(r"\b(?:detailed|in detail|long|guide|essay|tutorial)\b|详细|指南|教程|长文", re.IGNORECASE)
+WANTS_REASONING = re.compile(r"\b(?:puzzle|riddle|step by step|reason|prove|solve)|谜|推理|一步步", re.IGNORECASE)
+WANTS_SECTION = {
+    "formula": re.compile(r"\b(?:formula|equation|maths?\b|latex)|公式|方程", re.IGNORECASE),
+    "table": re.compile(r"\b(?:tables?|compare)\b|表格|对比", re.IGNORECASE),
+    "code": re.compile(r"\b(?:code|python|script|program)\b|代码|程序", re.IGNORECASE),
+}
+
+
+def write_markdown(question: Question, random: Random) -> str:
+    phrases = phrases_for(question.text)
+    blocks = [phrases.label]
+    if question.attachments:
+        listed = question.attachments[:MAX_LISTED]
+        blocks += [phrases.attachments, "\n".join(_describe(attachment, phrases) for attachment in listed)]
+    if question.results:
+        blocks += [_report(result, phrases) for result in question.results[:MAX_LISTED]]
+    else:
+        blocks += _body(question, phrases, random)
+    return "\n\n".join([*blocks, random.choice(phrases.closings)])
+
+
+def _body(question: Question, phrases: Phrases, random: Random) -> list[str]:
+    names = [name for name, wanted in WANTS_SECTION.items() if wanted.search(question.text)]
+    if WANTS_GUIDE.search(question.text):
+        names = ["guide", *WANTS_SECTION, "checklist"]
+    elif not names and WANTS_REASONING.search(question.text):
+        names = ["puzzle"]
+    if names:
+        figures = _figures(random)
+        return [Figures(random.choice(phrases.sections[name])).substitute(figures) for name in names]
+    if question.attachments:
+        return []
+    facts = phrases.facts.format(model=question.model.id, turn=question.turn)
+    return [
+        random.choice(phrases.openings),
+        "> " + _plain(question.text, QUOTED_CHARACTERS),
+        facts + (phrases.instructed if question.instructed else ""),
+        "\n".join(f"- {tip}" for tip in random.sample(phrases.tips, 3)),
+    ]
+
+
+class Figures(Template):
+    """Fills in `@name`, since `$` and braces belong to LaTeX."""
+
+    delimiter = "@"
+
+
+def _figures(random: Random) -> dict[str, int]:
+    base, pen, gap = random.randint(1, 4), random.randint(2, 9), random.randrange(10, 60, 2)
+    waits = {f"wait{attempt}": base * 2**attempt for attempt in range(4)}
+    sums = {f"sum{attempt}": base * (2 ** (attempt + 1) - 1) for attempt in range(4)}
+    puzzle = {"pen": pen, "gap": gap, "book": pen + gap, "both": 2 * pen + gap, "twice": 2 * pen}
+    return {"base": base, "cap": random.choice((45, 60, 90)), **waits, **sums, **puzzle}
+
+
+def _describe(attachment: Attachment, phrases: Phrases) -> str:
+    facts = [f"**{_plain(attachment.mime_type, 80)}**"] if attachment.mime_type else []
+    if attachment.uri:
+        facts.append(phrases.linked.format(uri=_plain(attachment.uri, QUOTED_CHARACTERS)))
+    else:
+        facts.append(phrases.size.format(bytes=len(attachment.data)))
+        if attachment.mime_type.startswith("image/") and (pixels := _pixel_size(attachment.data)):
+            facts.append(phrases.pixels.format(*pixels))
+    return "- " + ", ".join(facts)
+
+
+def _pixel_size(data: bytes) -> tuple[int, int] | None:
+    from PIL import Image
+
+    try:
+        # Opening reads the header only.
+        with Image.open(io.BytesIO(data), formats=IMAGE_FORMATS) as image:
+            return image.size
+    except (OSError, ValueError, Image.DecompressionBombError):
+        return None
+
+
+def _report(result: Result, phrases: Phrases) -> str:
+    # No line of JSON starts with a backtick, so the value cannot close the fence.
+    value = json.dumps(result.value, ensure_ascii=False, indent=2)
+    shown = value if len(value) <= RESULT_CHARACTERS else value[:RESULT_CHARACTERS] + "…"
+    return f"{phrases.result.format(name=_plain(result.name, 128))}\n\n```json\n{shown}\n```"
+
+
+def _plain(text: str, limit: int) -> str:
+    """The user's words on one line, shortened, and escaped so that Markdown shows them as they are."""
+    line = " ".join(text[: limit * 4].split())
+    line = line if len(line) <= limit else line[:limit].rstrip() + "…"
+    return re.sub(r"([\\`*_\[\]<>#|$~&]|^[-+])", r"\\\1", line)

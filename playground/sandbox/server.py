@@ -1,0 +1,72 @@
+"""The HTTP server: its lifetime, its routes and what every request goes through."""
+
+from aiohttp import web
+from aiohttp.typedefs import Handler
+
+from playground.sandbox import listing
+from playground.sandbox.auth import check_key
+from playground.sandbox.errors import Refusal
+from playground.sandbox.generate.views import GenerateViews
+from playground.sandbox.memory import Attempts, Stamps
+
+HOST = "127.0.0.1"
+MAX_BODY_BYTES = 100 * 1024 * 1024
+MODELS = "/{version:v1beta|v1}/models"
+MODEL = MODELS + "/{model:[^/:]+}"
+
+
+class Sandbox:
+    """A simulated upstream that runs on the caller's event loop."""
+
+    def __init__(self, key: str) -> None:
+        self.key = key
+        self._stamps = Stamps()
+        self._runner: web.AppRunner | None = None
+
+    async def start(self, port: int = 0) -> str:
+        """Listen on loopback and return the base URL. Port 0 takes any free one."""
+        # aiohttp reads a shutdown timeout of 0 as "wait for ever".
+        self._runner = web.AppRunner(
+            self._application(), access_log=None, handler_cancellation=True, shutdown_timeout=0.01
+        )
+        await self._runner.setup()
+        await web.TCPSite(self._runner, HOST, port, backlog=1024).start()
+        return f"http://{HOST}:{self._runner.addresses[0][1]}"
+
+    async def stop(self) -> None:
+        """Stop listening and drop any open streams."""
+        runner, self._runner = self._runner, None
+        if runner:
+            await runner.cleanup()
+
+    def _application(self) -> web.Application:
+        generate = GenerateViews(Attempts(), self._stamps)
+        application = web.Application(middlewares=[self._guard], client_max_size=MAX_BODY_BYTES)
+        application.add_routes(
+            [
+                web.get(MODELS, listing.list_models),
+                web.get(MODEL, listing.get_model),
+                web.post(MODEL + ":generateContent", generate.unary),
+                web.post(MODEL + ":streamGenerateContent", generate.stream),
+                web.post(MODEL + ":countTokens", generate.count_tokens),
+                web.get(r"/sandbox/stamps/{seed:[0-9]{1,10}}", self._read_stamps),
+            ]
+        )
+        return application
+
+    @web.middleware
+    async def _guard(self, request: web.Request, handler: Handler) -> web.StreamResponse:
+        try:
+            check_key(request, self.key)
+            return await handler(request)
+        except Refusal as error:
+            refusal = error
+        except web.HTTPRequestEntityTooLarge:
+            refusal = Refusal(f"Request payload size exceeds the limit: {MAX_BODY_BYTES} bytes.")
+        except (web.HTTPNotFound, web.HTTPMethodNotAllowed):
+            refusal = Refusal(f"The sandbox does not simulate {request.method} {request.path}.", 404)
+        return web.json_response(refusal.body(), status=refusal.code)
+
+    async def _read_stamps(self, request: web.Request) -> web.Response:
+        times = self._stamps.read(int(request.match_info["seed"]))
+        return web.json_response({"stamps": times})
