@@ -1,3 +1,8 @@
-from django.urls import URLPattern
+from django.urls import path
+from django.views.generic import TemplateView
 
-urlpatterns: list[URLPattern] = []
+app_name = "schemas"
+
+urlpatterns = [
+    path("builder/", TemplateView.as_view(template_name="schemas/builder.html"), name="builder"),
+]
