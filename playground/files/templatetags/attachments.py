@@ -1,0 +1,20 @@
+from django import template
+
+from playground.core import limits
+from playground.files.url_form import UrlForm
+
+register = template.Library()
+
+
+@register.simple_tag
+def attachment_limits() -> dict[str, int]:
+    return {
+        "bytes": limits.FILE_BYTES,
+        "megabytes": limits.FILE_BYTES // limits.MEGABYTE,
+        "count": limits.ATTACHMENTS_PER_PROMPT,
+    }
+
+
+@register.simple_tag
+def attachment_url_form() -> UrlForm:
+    return UrlForm()
