@@ -10,9 +10,10 @@ from .shielding import DELIMITER_ROW, INERT
 
 # Inside a block, a cut waits for a place where no span is open, but only so long.
 _PARAGRAPH_CHARS = 300
-_MAX_PARAGRAPH_CHARS = 1_500
+MAX_PARAGRAPH_CHARS = 1_200
 # Code that is still whole when its fence closes is highlighted there and then.
 MAX_CODE_CHARS = 4_000
+_MAX_CODE_LINE_CHARS = 200
 _MAX_CONTAINERS = 16
 _MAX_TABLE_HEAD_CHARS = 1_000
 _UNDECIDED_LINE = re.compile(r"[-+*>#=_|:`~$\\\d.) \t]{0,80}")
@@ -57,14 +58,15 @@ def _cut_inside(source: str, start: int, reader: "_BlockReader") -> Cut | None:
         if length <= MAX_CODE_CHARS:
             return None
         # Before the last line break, unless that is far back: the line after it may be the closing fence.
-        line_break = source.rfind("\n", len(source) - 100)
-        position = len(source[:line_break].rstrip(" \n>")) if line_break > 0 else len(source)
+        position = len(source[: max(source.rfind("\n"), 0)].rstrip(" \n>"))
+        if position < len(source) - _MAX_CODE_LINE_CHARS:
+            position = len(source)
         reopening = f"{markers}{reader.fence}\n{_indent(reader.containers)}{INERT}"
         return Cut(source[:position], reopening + source[position:], tags + _CODE_TAGS)
     if length <= _PARAGRAPH_CHARS:
         return None
     position = _between_spans(source, start) if reader.leaf == "text" else 0
-    if not position and length > _MAX_PARAGRAPH_CHARS:
+    if not position and length > MAX_PARAGRAPH_CHARS:
         position = len(source)
     return Cut(source[:position], markers + INERT + source[position:], (*tags, "p")) if position else None
 

@@ -51,7 +51,11 @@ class GrowingHtml(ABC):
         ops = self.flush() if self._flushed else []
         self._flushed, self._half_character = len(self._chunks), ""
         whole = self._render_whole(page_text("".join(self._chunks)))
-        ops += [[], *replace_differences(self.html(), whole)]
+        settled = "".join(self._settled)
+        if settled and whole.startswith(settled):
+            ops += [*rewrite_end(self._tail, whole[len(settled) :]), []]
+        else:
+            ops += [[], *replace_differences(settled + self._tail, whole)]
         self._settled, self._tail = [whole], ""
         return ops
 

@@ -5,18 +5,19 @@ from functools import cache
 
 from .characters import escape
 from .code import CODE_BLOCK_END, highlight
-from .cuts import MAX_CODE_CHARS, find_cut
+from .cuts import MAX_CODE_CHARS, MAX_PARAGRAPH_CHARS, find_cut
 from .growing import GrowingHtml
 from .markdown import to_html
 from .patches import TextOp, content_end
 
 # A cut costs a second parse, so a short window is left whole.
-_WINDOW_CHARS = 160
+_WINDOW_CHARS = 240
 # Flushes run on the event loop. Code in a bigger burst waits for the finish.
 _MAX_HIGHLIGHTED_BURST = 2 * MAX_CODE_CHARS
 
 _PLAIN_WORDS = re.compile(r"""[^\x00-\x1f#$&*<>@\[\\\]_`|~)\ufdd0-\ufdd5]*""")
 _ENDS_IN_WORDS = re.compile(r"""[^\W\d_][\w,.;:!?'"%，。、；：！？-]{0,20} *\Z""")
+_OPENING_FENCE = re.compile(r"((?:[-+*] |\d+[.)] | )*+)`{3,}+[^`\n]*+(?=\n)")
 _TEXT_BLOCK_ENDS = ("</p>", "</li>", "</h")
 # An opening tag, with the heading that a reopened table or code block repeats.
 _OPENING = re.compile(r'<(\w+)[^>]*>(?:<thead>.*?</thead>|<div class="code-head">.*?</div>)?')
@@ -30,11 +31,11 @@ class GrowingMarkdown(GrowingHtml):
         self._highlight = cache(highlight)  # The finish meets the same code again.
 
     def _grow(self, text: str) -> list[TextOp]:
-        if len(self._window) <= MAX_CODE_CHARS and (ops := self._extend_without_parsing(text)) is not None:
+        if (ops := self._extend_without_parsing(text)) is not None:
             self._window += text
             return ops
         self._window += text
-        settled = self._settle() if len(self._window) > _WINDOW_CHARS or self._window.find("```", 1) > 0 else ""
+        settled = self._settle() if len(self._window) > _WINDOW_CHARS or "```" in self._window else ""
         return self._show(settled, self._continuation(to_html(self._window, None)))
 
     def _render_whole(self, text: str) -> str:
@@ -42,22 +43,40 @@ class GrowingMarkdown(GrowingHtml):
 
     def _extend_without_parsing(self, text: str) -> list[TextOp] | None:
         """Add lines to open code or words to open prose. The next parse corrects a wrong guess."""
-        window, tail = self._window, self._tail
-        if window.startswith("```") and tail.endswith(CODE_BLOCK_END):
-            if "\n" not in window or "```" in window[3:] + text:
-                return None
-            end, unshown = len(tail) - len(CODE_BLOCK_END), "\n"
-            if tail.endswith("<code>", 0, end):
-                return None
-        elif _PLAIN_WORDS.fullmatch(text) and "://" not in text and _ENDS_IN_WORDS.search(window[-8:]):
-            end, unshown = content_end(tail), " "
-            if not tail.startswith(_TEXT_BLOCK_ENDS, end) or tail[end - 1] != window.rstrip(" ")[-1]:
-                return None
-        else:
+        fence = _OPENING_FENCE.match(self._window)
+        if len(self._window) > (MAX_CODE_CHARS if fence else MAX_PARAGRAPH_CHARS):
             return None
-        added = escape((window[len(window.rstrip(unshown)) :] + text).rstrip(unshown))
-        self._tail = tail[:end] + added + tail[end:]
-        return [[0, tail.count("<", end), added]] if added else []
+        found = self._more_code(text, fence) if fence else self._more_words(text)
+        if found is None:
+            return None
+        end, added = found[0], escape(found[1])
+        depth = self._tail.count("<", end)
+        self._tail = self._tail[:end] + added + self._tail[end:]
+        return [[0, depth, added]] if added else []
+
+    def _more_code(self, text: str, fence: re.Match[str]) -> tuple[int, str] | None:
+        """Where in the tail the code ends, and what `text` adds to it."""
+        end = self._tail.rfind(CODE_BLOCK_END)
+        code = self._window[fence.end() :]
+        if end < 0 or "```" in code + text or not code.strip():
+            return None
+        last_lines = code[code.rstrip().rfind("\n") :]
+        indent = len(fence[1])
+        if indent and re.search(rf"\n {{0,{indent - 1}}}[^ \n]", last_lines + text):
+            return None
+        before, after = (
+            re.sub(rf"\n {{1,{indent}}}", "\n", lines) if indent else lines for lines in (last_lines, last_lines + text)
+        )
+        return end, after.rstrip("\n")[len(before.rstrip("\n")) :]
+
+    def _more_words(self, text: str) -> tuple[int, str] | None:
+        """Where in the tail the prose ends, and what `text` adds to it."""
+        if not _PLAIN_WORDS.fullmatch(text) or "://" in text or not _ENDS_IN_WORDS.search(self._window[-8:]):
+            return None
+        end, shown = content_end(self._tail), self._window.rstrip(" ")
+        if not self._tail.startswith(_TEXT_BLOCK_ENDS, end) or self._tail[end - 1] != shown[-1]:
+            return None
+        return end, (self._window[len(shown) :] + text).rstrip(" ")
 
     def _settle(self) -> str:
         """Move what can no longer change out of the window, and return its HTML."""

@@ -57,7 +57,7 @@ _SANITISER = nh3.Cleaner(
 
 _NESTING_TAG = re.compile(r"<(/?)(?:blockquote|li|em|strong|del)>")
 _CODE = re.compile(r"<pre><code([^>]*)>([^<]*)</code></pre>|<code>[^<]*</code>")
-_CODE_INFO = re.compile(r'(?:class="language-|data-meta=")([^"]*)"')
+_CODE_INFO = re.compile(r'(class="language-|data-meta=")([^"]*)"')
 _IMAGE = re.compile(r'<img src="([^"]*)" alt="([^"]*)"(?: title="([^"]*)")? />')
 _LINK = re.compile(r'<a href="([^"]*)"(?: title="([^"]*)")?>(.*?)</a>', re.DOTALL)
 _LINK_TAG = re.compile(r"</?a\b[^>]*>")
@@ -131,7 +131,8 @@ def _finish_code(match: re.Match[str], formulas: list[str], highlighter: Highlig
 
     if match[2] is None:
         return with_formula_source(match[0])
-    info = _CODE_INFO.findall(match[1])
+    # The language, then the rest of the fence's line. The parser writes the two in no fixed order.
+    info = [words for _, words in sorted(_CODE_INFO.findall(match[1]))]
     code = with_formula_source(match[2]).rstrip("\n")
     if highlighter and info:
         code = highlighter(unescape(code), info[0])

@@ -17,9 +17,8 @@ FORMULA_SLOT = re.compile("\ufdd4(\\d+)\ufdd5")
 _RESERVED = re.compile("[\ufdd1-\ufdd5]|&#(?:[xX]0*[fF][dD][dD][0-5]|0*649(?:7[6-9]|8[01]));")
 
 _INLINE = re.compile(
-    r"(?=[`~$\\h])(?:"
-    r"(?P<fence>`{3,}+(?=[^`\n]*\n)|~{3,}+)(?s:.*?)(?:\n[ \t>]*+(?P=fence)[`~]*|\Z)"
-    r"|(?P<ticks>`++)(?:[^\n]{1,500}?(?<!`)(?P=ticks)(?!`))?"
+    r"(?m:^)[-+*>\d.) \t]*+(?P<fence>`{3,}+(?=[^`\n]*\n)|~{3,}+)(?s:.*?)(?:\n[ \t>]*+(?P=fence)[`~]*|\Z)"
+    r"|(?=[`~$\\h])(?:(?P<ticks>`++)(?:[^\n]{1,500}?(?<!`)(?P=ticks)(?!`))?"
     r"|(?P<url>https?://[^\s<>`)\]|\u3000-\u303f\uff00-\uff20]*+)(?P<stop>[\u3001-\u303f\uff00-\uff20])?"
     rf"|(?P<formula>{FORMULA})"
     r"|\\.|~~|(?P<tilde>~))"

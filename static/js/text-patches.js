@@ -9,6 +9,8 @@ const BUNDLE_BLOCKS = 40;
 const BUNDLE_CHARS = 2000;
 const BLOCK = /^(p|li|tr|ul|ol|div|h\d|hr|blockquote)$/;
 
+const LANDMARK_CHARS = 12;
+
 const charsSinceBundling = new WeakMap();
 const template = document.createElement("template");
 
@@ -22,7 +24,7 @@ export function applyTextOps(container, ops) {
 
 function rewriteEnd(container, rewind, depth, html) {
   const removed = rewind ? lastUnits(container, rewind) : null;
-  const restoreSelection = removed && rememberSelectionIn(removed);
+  const restoreSelection = removed && rememberSelectionIn(removed, container);
   removed?.deleteContents();
 
   const open = [container];
@@ -49,11 +51,11 @@ function replaceNodes(container, path, index, count, html) {
   const range = new Range();
   range.setStart(open.at(-1), index);
   range.setEnd(open.at(-1), index + count);
-  const restoreSelection = rememberSelectionIn(range);
+  const restoreSelection = rememberSelectionIn(range, container);
   const nodes = new Range();
   nodes.selectNodeContents(parseInside(open.slice(1), html).at(-1));
   range.deleteContents();
-  open.at(-1).insertBefore(nodes.extractContents(), open.at(-1).childNodes[index] ?? null);
+  range.insertNode(nodes.extractContents());
   restoreSelection?.();
 }
 
@@ -191,32 +193,49 @@ function select(ends) {
 function keepingSelection(moveNodes) {
   const ends = selectionEnds();
   moveNodes();
-  if (ends) select(ends);
+  if (ends?.some(([node], index) => node !== selectionEnds()?.[index][0])) select(ends);
 }
 
-// For a range about to be replaced: returns a function that selects the same stretch of the new text, if need be.
-function rememberSelectionIn(range) {
+// For a range about to be replaced: returns a function that selects the same words in the new content, if need be.
+function rememberSelectionIn(range, container) {
   const ends = selectionEnds();
   if (!ends?.some((end) => range.isPointInRange(...end))) return null;
+  const selected = getSelection().getRangeAt(0);
+  const words = selected.toString();
   const { startContainer, startOffset } = range;
-  const distances = ends.map((end) => {
-    if (!range.isPointInRange(...end)) return null;
-    const before = range.cloneRange();
-    before.setEnd(...end);
-    return before.toString().length;
+  const textUpTo = (end) => {
+    const stretch = new Range();
+    stretch.setStart(startContainer, startOffset);
+    stretch.setEnd(...end);
+    return stretch.toString();
+  };
+  const finders = ends.map((end) => {
+    if (!range.isPointInRange(...end)) return () => end;
+    const distance = textUpTo(end).length;
+    const isStart = end[0] === selected.startContainer && end[1] === selected.startOffset;
+    const landmark = isStart ? words.slice(0, LANDMARK_CHARS) : words.slice(-LANDMARK_CHARS);
+    const lead = isStart ? 0 : landmark.length;
+    // Formatting takes characters away, so the words are where they were or somewhat earlier.
+    return (text) => {
+      const found = text.lastIndexOf(landmark, distance - lead);
+      return textPointAfter(startContainer, startOffset, found < 0 ? distance : found + lead, isStart);
+    };
   });
-  const pointAt = (distance) => textPointAfter(startContainer, startOffset, distance);
-  return () => select(ends.map((end, index) => (distances[index] === null ? end : pointAt(distances[index]))));
+  return () => {
+    const text = textUpTo([container, container.childNodes.length]);
+    select(finders.map((find) => find(text)));
+  };
 }
 
-function textPointAfter(node, offset, distance) {
+// Between two text nodes, a selection starts in the second and ends in the first.
+function textPointAfter(node, offset, distance, isStart) {
   const walker = document.createTreeWalker(node.getRootNode(), NodeFilter.SHOW_TEXT);
   const isText = node.nodeType === Node.TEXT_NODE;
   walker.currentNode = isText ? node : (node.childNodes[offset] ?? lastLeaf(node));
   let remaining = distance + (isText ? offset : 0);
   let text = walker.currentNode.nodeType === Node.TEXT_NODE ? walker.currentNode : walker.nextNode();
   for (; text; text = walker.nextNode()) {
-    if (remaining <= text.length) return [text, remaining];
+    if (remaining < text.length || (remaining === text.length && !isStart)) return [text, remaining];
     remaining -= text.length;
   }
   return [node, offset];
