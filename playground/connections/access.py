@@ -1,0 +1,35 @@
+"""Who may use and change a connection. Forbidden and absent get the same answer."""
+
+from uuid import UUID
+
+from django.core.exceptions import ValidationError
+from django.db.models import Q, QuerySet
+from django.http import Http404
+
+from playground.accounts.models import User
+from playground.connections.models import Connection, Source
+
+
+def usable_connections(user: User) -> QuerySet[Connection]:
+    """The user's own, newest first, then the environment's, then the sandbox."""
+    usable = Connection.objects.filter(Q(owner=user) | Q(owner=None), is_available=True)
+    return usable.select_related("owner").order_by("source", "-key_variable", "-created_at")
+
+
+def usable_connection(user: User, id: UUID | str) -> Connection:
+    try:
+        return usable_connections(user).get(pk=id)
+    except (Connection.DoesNotExist, ValidationError):
+        raise Http404 from None
+
+
+def own_connection(user: User, id: UUID | str) -> Connection:
+    connection = usable_connection(user, id)
+    if not connection.is_managed_by(user):
+        raise Http404
+    return connection
+
+
+def default_connection(user: User) -> Connection | None:
+    """An environment connection (GEMINI_API_KEY before AIPROXY_API_KEY), else the user's newest."""
+    return usable_connections(user).exclude(source=Source.SANDBOX).order_by("-key_variable", "-created_at").first()

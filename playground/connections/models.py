@@ -1,0 +1,119 @@
+import os
+import uuid
+
+import httpx
+from django.conf import settings
+from django.core.exceptions import ValidationError
+from django.db import models
+from django.utils.translation import gettext
+from django.utils.translation import gettext_lazy as _
+
+from playground.accounts.models import User
+from playground.connections.pasted import clean_key
+from playground.core import secrets
+from playground.core.fields import PayloadField
+from playground.core.proxies import port_of
+from playground.gemini.endpoint import Endpoint
+from playground.gemini.errors import Failure, Kind, UpstreamError
+
+
+class Source(models.IntegerChoices):
+    """Where a connection comes from, in the order that lists show them."""
+
+    USER = 0
+    ENVIRONMENT = 1
+    SANDBOX = 2
+
+
+class Version(models.TextChoices):
+    V1BETA = "v1beta", "v1beta"
+    V1 = "v1", "v1"
+
+
+class Auth(models.TextChoices):
+    HEADER = "header", "x-goog-api-key"
+    BEARER = "bearer", "Bearer"
+
+
+class Connection(models.Model):
+    id = models.UUIDField(primary_key=True, default=uuid.uuid4, editable=False)
+    owner = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, null=True, related_name="connections")
+    source = models.PositiveSmallIntegerField(choices=Source, default=Source.USER)
+    is_available = models.BooleanField(default=True)
+    """False for a server-wide connection whose variable is gone. Its edits wait for the variable to return."""
+    name = models.CharField(_("Name"), max_length=80)
+    base_url = models.CharField(max_length=500)
+    version = models.CharField(_("API version"), max_length=10, choices=Version, default=Version.V1BETA)
+    auth = models.CharField(_("Send the key as"), max_length=10, choices=Auth, default=Auth.HEADER)
+    encrypted_key = models.TextField(blank=True)
+    key_variable = models.CharField(max_length=40, blank=True)
+    created_at = models.DateTimeField(auto_now_add=True)
+
+    # Both map a model id to the facts stated for it.
+    listed_models = PayloadField(default=dict)
+    edited_models = PayloadField(default=dict)
+    listed_at = models.DateTimeField(null=True)
+    list_due_at = models.DateTimeField(null=True)
+    list_failure = models.CharField(max_length=40, blank=True)
+
+    def __str__(self) -> str:
+        return self.name
+
+    @property
+    def is_simulated(self) -> bool:
+        return self.source == Source.SANDBOX
+
+    @property
+    def is_from_environment(self) -> bool:
+        return self.source == Source.ENVIRONMENT
+
+    def set_key(self, key: str) -> None:
+        self.encrypted_key = secrets.encrypt(key) if key else ""
+
+    def forget_model_list(self) -> None:
+        self.listed_models, self.listed_at, self.list_due_at, self.list_failure = {}, None, None, ""
+
+    def endpoint(self) -> Endpoint:
+        """Raises UpstreamError when the key cannot be read."""
+        key = self._environment_key() if self.is_from_environment else self._stored_key()
+        return Endpoint(self.base_url, key, self.version, bearer=self.auth == Auth.BEARER)
+
+    def is_trusted(self) -> bool:
+        """Whether it may reach loopback and private addresses."""
+        if self.owner is None or (self.owner.is_active and self.owner.is_administrator):
+            return True
+        url = httpx.URL(self.base_url)
+        host = url.copy_with(port=None).netloc.decode()
+        return AllowedHost.objects.filter(host__in=[host, f"{host}:{port_of(url)}"]).exists()
+
+    def is_managed_by(self, user: User) -> bool:
+        return user.is_administrator if self.is_from_environment else self.owner_id == user.pk
+
+    def _stored_key(self) -> str:
+        try:
+            return secrets.decrypt(self.encrypted_key) if self.encrypted_key else ""
+        except secrets.UnreadableSecretError:
+            message = gettext("The saved key cannot be decrypted, because this server's encryption key has changed.")
+            raise UpstreamError(Failure(Kind.KEY, message)) from None
+
+    def _environment_key(self) -> str:
+        try:
+            key = clean_key(os.environ.get(self.key_variable, ""))
+        except ValidationError:
+            key = ""
+        if not key:
+            message = gettext("%(variable)s on the server holds no usable key.") % {"variable": self.key_variable}
+            raise UpstreamError(Failure(Kind.KEY, message))
+        return key
+
+
+class AllowedHost(models.Model):
+    """A private host that everyone's connections may reach: `host` for any port, or `host:port`."""
+
+    host = models.CharField(max_length=300, unique=True)
+
+    class Meta:
+        ordering = ["host"]
+
+    def __str__(self) -> str:
+        return self.host
