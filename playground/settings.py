@@ -1,30 +1,55 @@
+"""Django's settings. docs/configuration.md describes the environment variables."""
+
+import socket
 from pathlib import Path
+from urllib.parse import urlsplit
 
 import environ
+from platformdirs import user_data_path
 
 from playground.core import limits
+from playground.core.data_folder import DataFolder
+from playground.core.hosts import public_origin
 
 env = environ.Env()
 
-ROOT_DIR = Path(__file__).resolve().parent.parent
-DATA_DIR = Path(env.str("PLAYGROUND_DATA_DIR", default=str(ROOT_DIR / "data")))
-DATA_DIR.mkdir(mode=0o700, parents=True, exist_ok=True)
+PACKAGE_DIR = Path(__file__).resolve().parent
+# A wheel carries templates/ and static/ inside the package; a checkout has them beside it.
+INSTALLED = (PACKAGE_DIR / "templates").is_dir()
+ROOT_DIR = PACKAGE_DIR if INSTALLED else PACKAGE_DIR.parent
 
-SECRET_KEY = "to be generated"
-ENCRYPTION_KEYS = ["AAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAA="]
+_default_data_dir = user_data_path("gemini-playground", appauthor=False) if INSTALLED else ROOT_DIR / "data"
+_data = DataFolder(Path(env.str("PLAYGROUND_DATA_DIR", default="") or _default_data_dir))
+DATA_DIR = _data.path
+SECRET_KEY = _data.secret_key
+ENCRYPTION_KEYS = _data.encryption_keys
+
 DEBUG = False
-ALLOWED_HOSTS = ["127.0.0.1", "localhost", "testserver"]
+
+PUBLIC_URL = public_origin(env.str("PLAYGROUND_PUBLIC_URL", default=""))
+# KnownHostMiddleware does the checking: it admits these names and any IP address.
+ALLOWED_HOSTS = ["*"]
+HOST_NAMES = [".localhost", socket.gethostname(), *filter(None, [urlsplit(PUBLIC_URL).hostname])]
+CSRF_TRUSTED_ORIGINS = [PUBLIC_URL] if PUBLIC_URL else []
+SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = PUBLIC_URL.startswith("https:")
+TRUSTED_PROXIES = env.str("PLAYGROUND_TRUSTED_PROXIES", default="127.0.0.1,::1" if PUBLIC_URL else "")
+# With "no-referrer", Django would refuse plain form posts.
+SECURE_REFERRER_POLICY = "same-origin"
+CSRF_FAILURE_VIEW = "playground.accounts.expiry.csrf_failure"
 
 INSTALLED_APPS = [
+    # First, so that its `runserver` replaces Django's.
     "playground.operations",
     "django.contrib.auth",
     "django.contrib.contenttypes",
     "django.contrib.sessions",
     "django.contrib.messages",
-    "django.contrib.staticfiles",
+    "playground.operations.static_config.StaticFilesConfig",
     "django.forms",
     "django_htmx",
     "template_partials",
+    "allauth",
+    "allauth.account",
     "playground.core",
     "playground.accounts",
     "playground.connections",
@@ -36,17 +61,21 @@ INSTALLED_APPS = [
 ]
 
 MIDDLEWARE = [
-    "django.middleware.security.SecurityMiddleware",
-    "django.contrib.sessions.middleware.SessionMiddleware",
-    "django.middleware.csrf.CsrfViewMiddleware",
-    "django.contrib.auth.middleware.AuthenticationMiddleware",
-    "django.contrib.auth.middleware.LoginRequiredMiddleware",
-    "django.contrib.messages.middleware.MessageMiddleware",
+    "playground.core.middleware.inline.SecurityMiddleware",
+    "playground.core.middleware.headers.DefaultHeadersMiddleware",
+    "playground.core.middleware.host.KnownHostMiddleware",
+    "playground.core.middleware.inline.CompressHtmlMiddleware",
+    "playground.core.middleware.time_zone.TimeZoneMiddleware",
     "django_htmx.middleware.HtmxMiddleware",
+    "playground.core.middleware.inline.SessionMiddleware",
+    "playground.core.middleware.inline.CsrfViewMiddleware",
+    "playground.core.middleware.inline.AuthenticationMiddleware",
+    "playground.accounts.middleware.LoginRequiredMiddleware",
+    "playground.core.middleware.inline.MessageMiddleware",
+    "allauth.account.middleware.AccountMiddleware",
 ]
 
 ROOT_URLCONF = "playground.urls"
-ASGI_APPLICATION = "playground.asgi.application"
 CHANNEL_LAYERS = {"default": {"BACKEND": "playground.core.layer.LocalChannelLayer"}}
 
 TEMPLATES = [
@@ -64,11 +93,12 @@ TEMPLATES = [
     },
 ]
 FORM_RENDERER = "playground.core.forms.FormRenderer"
+MESSAGE_STORAGE = "django.contrib.messages.storage.cookie.CookieStorage"
 
 DATABASES = {
     "default": {
-        "ENGINE": "django.db.backends.sqlite3",
-        "NAME": DATA_DIR / "playground.sqlite3",
+        "ENGINE": "playground.core.sqlite",
+        "NAME": _data.database,
         "OPTIONS": {
             "transaction_mode": "IMMEDIATE",
             "timeout": 30,
@@ -77,11 +107,53 @@ DATABASES = {
     }
 }
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
+# Failed sign-ins are counted here. At the default of 300 entries, a run of made-up names would evict the counts.
+CACHES = {"default": {"BACKEND": "django.core.cache.backends.locmem.LocMemCache", "OPTIONS": {"MAX_ENTRIES": 50_000}}}
+
 AUTH_USER_MODEL = "accounts.User"
+AUTHENTICATION_BACKENDS = ["allauth.account.auth_backends.AuthenticationBackend"]
+AUTH_PASSWORD_VALIDATORS = [
+    {"NAME": "django.contrib.auth.password_validation.MinimumLengthValidator"},
+    {"NAME": "django.contrib.auth.password_validation.CommonPasswordValidator"},
+]
+LOGIN_URL = ACCOUNT_LOGOUT_REDIRECT_URL = "account_login"
+LOGIN_REDIRECT_URL = "/"
+ACCOUNT_ADAPTER = "playground.accounts.adapter.AccountAdapter"
+ACCOUNT_EMAIL_VERIFICATION = "none"
+ACCOUNT_SESSION_REMEMBER = True
+# Only failures count, so a team that shares one address can all sign in at once.
+ACCOUNT_RATE_LIMITS = {"login": None, "login_failed": "20/m/ip,5/5m/key"}
 
 STATIC_URL = "/static/"
+STATIC_ROOT = _data.static
 STATICFILES_DIRS = [ROOT_DIR / "static"]
-MEDIA_ROOT = DATA_DIR / "files"
+# Brotli would add seconds to a first start to save a few kilobytes, once.
+SERVESTATIC_USE_BROTLI = SERVESTATIC_USE_ZSTD = False
+STORAGES = {
+    "default": {"BACKEND": "django.core.files.storage.FileSystemStorage"},
+    "staticfiles": {"BACKEND": "playground.operations.static_storage.HashedStorage"},
+}
+MEDIA_ROOT = _data.files
+FILE_UPLOAD_PERMISSIONS = 0o600
+FILE_UPLOAD_DIRECTORY_PERMISSIONS = 0o700
 DATA_UPLOAD_MAX_MEMORY_SIZE = limits.FORM_BYTES
 
+LANGUAGE_CODE = "en"
+LANGUAGES = [("en", "English")]
 TIME_ZONE = "UTC"
+
+_log_details = env.bool("PLAYGROUND_LOG_DETAILS", default=False)
+LOGGING = {
+    "version": 1,
+    "disable_existing_loggers": False,
+    "formatters": {
+        "line": {
+            "class": "logging.Formatter" if _log_details else "playground.core.logs.DiscreetFormatter",
+            "format": "%(asctime)s %(levelname)s %(name)s: %(message)s",
+        }
+    },
+    "handlers": {"console": {"class": "logging.StreamHandler", "formatter": "line"}},
+    # Below WARNING, libraries log the URLs that they call.
+    "root": {"handlers": ["console"], "level": "WARNING"},
+    "loggers": {"django": {"handlers": [], "level": "ERROR"}},
+}

@@ -1,10 +1,14 @@
 from django.urls import include, path
 
+from playground.operations.views import health
+
 urlpatterns = [
     path("", include("playground.workbench.urls")),
+    path("accounts/", include("playground.accounts.sign_in_urls")),
     path("accounts/", include("playground.accounts.urls")),
     path("connections/", include("playground.connections.urls")),
     path("conversations/", include("playground.conversations.urls")),
     path("files/", include("playground.files.urls")),
     path("schemas/", include("playground.schemas.urls")),
+    path("healthz", health, name="health"),
 ]

@@ -1,1 +1,1 @@
-"""Starting and stopping the server."""
+"""Running the server: `serve`, its start and stop, and health."""

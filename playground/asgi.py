@@ -1,0 +1,18 @@
+import os
+
+from channels.routing import ProtocolTypeRouter
+from django.core.asgi import get_asgi_application
+
+os.environ.setdefault("DJANGO_SETTINGS_MODULE", "playground.settings")
+django_application = get_asgi_application()
+
+# These import models, which needs Django to be set up.
+from playground.operations.lifespan import lifespan
+from playground.operations.static_files import with_static_files
+
+application = ProtocolTypeRouter(
+    {
+        "lifespan": lifespan,
+        "http": with_static_files(django_application),
+    }
+)

@@ -1,0 +1,64 @@
+"""The folder that holds all that is stored, and the keys that are generated into it."""
+
+import os
+import secrets
+from base64 import urlsafe_b64encode
+from pathlib import Path
+
+from django.core.exceptions import ImproperlyConfigured
+from filelock import FileLock
+
+
+class DataFolder:
+    """Opens the folder, first making whatever is missing, all for its owner only."""
+
+    def __init__(self, path: Path) -> None:
+        self.path = path.expanduser().absolute()
+        self.database = self.path / "playground.sqlite3"
+        self.files = self.path / "files"
+        self.static = self.path / "static"
+        try:
+            self._make()
+            self.secret_key = self._keys("secret-key")[0]
+            self.encryption_keys = self._keys("encryption-keys")
+        except OSError as error:
+            raise ImproperlyConfigured(
+                f"The data folder {self.path} cannot be used ({error.strerror}). "
+                "Set PLAYGROUND_DATA_DIR to a folder that you can write to."
+            ) from error
+
+    def _make(self) -> None:
+        self.path.mkdir(mode=0o700, parents=True, exist_ok=True)
+        # A folder that already holds other things, or is someone else's, keeps its permissions.
+        if not any(self.path.iterdir()) and self.path.stat().st_mode & 0o077 and _is_ours(self.path):
+            self.path.chmod(0o700)
+        self.files.mkdir(mode=0o700, exist_ok=True)
+        if not self.database.exists():
+            # SQLite gives its log files the permissions of this one.
+            self.database.touch(mode=0o600)
+
+    def _keys(self, name: str) -> list[str]:
+        file = self.path / name
+        if not file.exists():
+            with FileLock(self.path / "keys.lock", mode=0o600):
+                if not file.exists():
+                    _write_new_key(file)
+        keys = file.read_text(encoding="utf-8-sig").split()
+        if not keys:
+            raise ImproperlyConfigured(f"{file} is empty. Restore it from a backup, or delete it to get a new key.")
+        return keys
+
+
+def _is_ours(path: Path) -> bool:
+    return os.name == "posix" and path.stat().st_uid == os.getuid()
+
+
+def _write_new_key(file: Path) -> None:
+    """The key has Fernet's format, and appears under its name only once it is whole and on disk."""
+    draft = file.with_suffix(".new")
+    draft.touch(mode=0o600)
+    with draft.open("wb") as stream:
+        stream.write(urlsafe_b64encode(secrets.token_bytes(32)) + b"\n")
+        stream.flush()
+        os.fsync(stream.fileno())
+    draft.replace(file)

@@ -1,0 +1,36 @@
+import logging
+import traceback
+from typing import Any
+
+from django.db import OperationalError
+
+# Their messages describe the machine or the code. Any other may quote a value, such as a key or a prompt.
+_SAFE_TO_QUOTE = (OperationalError, ImportError, NameError, AttributeError, MemoryError, RecursionError)
+
+
+class DiscreetFormatter(logging.Formatter):
+    """Logs where an exception happened and of what kind it is, without the values in its message."""
+
+    def formatException(self, exc_info: Any) -> str:
+        return "".join(_describe(exc_info[1], seen=set())).rstrip()
+
+
+def _describe(error: BaseException | None, seen: set[int]) -> list[str]:
+    if error is None or id(error) in seen:
+        return []
+    seen.add(id(error))
+    earlier = error.exceptions if isinstance(error, BaseExceptionGroup) else [error.__cause__ or error.__context__]
+    return [
+        *(line for cause in earlier for line in _describe(cause, seen)),
+        "Traceback (most recent call last):\n",
+        *traceback.format_tb(error.__traceback__),
+        f"{type(error).__qualname__}: {_message(error)}\n",
+    ]
+
+
+def _message(error: BaseException) -> str:
+    if isinstance(error, OSError) and error.strerror:
+        return error.strerror
+    if isinstance(error, _SAFE_TO_QUOTE):
+        return str(error)
+    return "(set PLAYGROUND_LOG_DETAILS=1 to log the message)"

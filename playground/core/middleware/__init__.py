@@ -1,0 +1,1 @@
+"""Middleware for every request. All of it is async-capable."""

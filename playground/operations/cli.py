@@ -1,0 +1,16 @@
+import os
+import sys
+
+from django.core.exceptions import ImproperlyConfigured
+from django.core.management import execute_from_command_line
+
+
+def main(argv: list[str] | None = None) -> None:
+    """Both `manage.py` and the installed `gemini-playground` command."""
+    os.environ.setdefault("DJANGO_SETTINGS_MODULE", "playground.settings")
+    try:
+        # Left to Django, a fault in the settings is reported as an unknown command.
+        __import__(os.environ["DJANGO_SETTINGS_MODULE"])
+    except ImproperlyConfigured as error:
+        sys.exit(str(error))
+    execute_from_command_line(argv)

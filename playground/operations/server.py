@@ -1,0 +1,49 @@
+import gc
+import socket
+from types import FrameType
+
+import uvicorn
+from django.conf import settings
+
+from playground.core import limits
+
+PING_SECONDS = 20
+SECONDS_TO_FINISH_REQUESTS = 1
+
+
+class Server(uvicorn.Server):
+    """Uvicorn as the playground needs it. Prints `greeting` once requests are being answered."""
+
+    def __init__(self, greeting: str) -> None:
+        config = uvicorn.Config(
+            "playground.asgi:application",
+            interface="asgi3",
+            lifespan="on",
+            ws="websockets-sansio",
+            ws_max_size=limits.SOCKET_MESSAGE_BYTES,
+            ws_ping_interval=PING_SECONDS,
+            ws_ping_timeout=PING_SECONDS,
+            ws_per_message_deflate=False,
+            proxy_headers=bool(settings.TRUSTED_PROXIES),
+            forwarded_allow_ips=settings.TRUSTED_PROXIES,
+            # Longer than proxies and browsers keep an idle connection, so that they close it first.
+            timeout_keep_alive=75,
+            timeout_graceful_shutdown=SECONDS_TO_FINISH_REQUESTS,
+            log_config=None,
+            access_log=False,
+            server_header=False,
+            workers=1,
+        )
+        super().__init__(config)
+        self.greeting = greeting
+
+    async def startup(self, sockets: list[socket.socket] | None = None) -> None:
+        await super().startup(sockets)
+        if self.started:
+            # What is loaded by now stays for good, and need not be visited by each collection.
+            gc.freeze()
+            print(self.greeting, flush=True)
+
+    def handle_exit(self, sig: int, frame: FrameType | None) -> None:
+        """Uvicorn would take a second Ctrl+C as leave to skip the lifespan's end, which saves running replies."""
+        self.should_exit = True

@@ -1,0 +1,84 @@
+import uuid
+
+import pytest
+from django.core.cache import cache
+
+from tests.support.browser import launched_browser, watched_page
+from tests.support.server import PASSWORD, ROOT, Server
+
+
+@pytest.hookimpl(wrapper=True, tryfirst=True)
+def pytest_collection_modifyitems(items):
+    """Run browser tests last: once started, Playwright keeps an event loop running in the main thread.
+
+    That would break async tests and the ORM. Workers under xdist take their tests in this order too.
+    """
+    for item in items:
+        if "browser" in item.fixturenames:
+            item.add_marker(pytest.mark.browser)
+    result = yield
+    items.sort(key=lambda item: item.get_closest_marker("browser") is not None)
+    return result
+
+
+@pytest.fixture(autouse=True)
+def _empty_cache():
+    cache.clear()
+
+
+@pytest.fixture
+def owner(django_user_model):
+    return django_user_model.objects.create_user("owner", password=PASSWORD)
+
+
+@pytest.fixture
+def outsider(django_user_model):
+    return django_user_model.objects.create_user("outsider", password=PASSWORD)
+
+
+@pytest.fixture
+def administrator(django_user_model):
+    return django_user_model.objects.create_superuser("administrator", password=PASSWORD)
+
+
+@pytest.fixture(scope="session")
+def recordings():
+    folder = ROOT.parent / "shared" / "recordings"
+    if not folder.is_dir():
+        pytest.skip("The recorded exchanges are not at ../shared/recordings, beside the checkout.")
+    return folder
+
+
+@pytest.fixture(scope="session")
+def server(tmp_path_factory):
+    """Shared by every test, so make users of your own on it."""
+    with Server(tmp_path_factory.mktemp("server") / "data") as running:
+        yield running
+
+
+@pytest.fixture
+def own_server(tmp_path):
+    """Has no accounts, and may be stopped, killed and started again."""
+    with Server(tmp_path / "data") as running:
+        yield running
+
+
+@pytest.fixture(scope="session")
+def browser():
+    pytest.importorskip("playwright", reason="Browser tests need Playwright. scripts/test installs it.")
+    with launched_browser() as chromium:
+        yield chromium
+
+
+@pytest.fixture
+def username(server):
+    """A new administrator on the shared server."""
+    name = f"user-{uuid.uuid4().hex[:8]}"
+    server.create_user(name, admin=True)
+    return name
+
+
+@pytest.fixture
+def page(browser, server, username):
+    with watched_page(browser, server, username) as opened:
+        yield opened
