@@ -24,6 +24,8 @@ class Attachment(models.Model):
     uri = models.TextField(blank=True)
     width = models.PositiveIntegerField(null=True, blank=True)
     height = models.PositiveIntegerField(null=True, blank=True)
+    # Set for text that was not Unicode, so that its owner can see a wrong guess.
+    guessed_encoding = models.CharField(max_length=20, blank=True)
     created_at = models.DateTimeField(auto_now_add=True)
 
     def __str__(self) -> str:

@@ -7,7 +7,6 @@ from functools import partial
 from typing import IO
 
 from django.core.exceptions import ValidationError
-from django.core.files import File
 from django.core.files.storage import default_storage
 from django.db import transaction
 from django.db.models import QuerySet
@@ -21,20 +20,21 @@ from playground.files.models import Attachment, Content
 from playground.files.names import clean_name
 from playground.files.signatures import binary_type
 from playground.files.storage import content_path, thumbnail_path, write_once
-from playground.files.text import as_utf8
+from playground.files.text import read_text
 
 
-def store_upload(owner: User, name: str, file: "IO[bytes] | File[bytes]") -> Attachment:
+def store_upload(owner: User, name: str, file: IO[bytes]) -> Attachment:
     """Raises ValidationError, with a message for the user, if the file cannot be sent to a model."""
-    name = clean_name(name)
-    content: IO[bytes] = file
+    attachment = Attachment(owner=owner, name=clean_name(name))
+    content = file
     _check_size(content, limits.FILE_BYTES, _("A file can be at most %(limit)d MB. Attach a larger one by its URL."))
-    mime_type = binary_type(name, content)
+    mime_type = binary_type(attachment.name, content)
     if mime_type is None:
         message = _("A text file can be at most %(limit)d MB, and this is in no other format that Gemini reads.")
         _check_size(content, limits.TEXT_FILE_BYTES, message)
-        content = io.BytesIO(as_utf8(content.read()))
-        mime_type = TEXT.get(extension_of(name), TEXT["txt"])
+        text = read_text(content.read())
+        content, attachment.guessed_encoding = io.BytesIO(text.utf8), text.guessed_encoding
+        mime_type = TEXT.get(extension_of(attachment.name), TEXT["txt"])
     elif kind_of(mime_type) == Kind.PDF:
         _check_size(
             content, limits.PDF_BYTES, _("Gemini reads PDFs of at most %(limit)d MB. Split or compress this one.")
@@ -42,7 +42,8 @@ def store_upload(owner: User, name: str, file: "IO[bytes] | File[bytes]") -> Att
     if not _size_of(content):
         raise ValidationError(_("This file is empty."), code="empty")
     picture = read_picture(content) if mime_type in DECODERS else None
-    return _store(Attachment(owner=owner, name=name, mime_type=mime_type), content, picture)
+    attachment.mime_type = mime_type
+    return _store(attachment, content, picture)
 
 
 def store_generated(owner_id: int, data: bytes, mime_type: str) -> Attachment:
