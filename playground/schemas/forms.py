@@ -1,11 +1,13 @@
 import json
-from typing import Any
+from typing import Any, get_args
 
 from django import forms
 from django.core.exceptions import ValidationError
 from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
 
 from playground.core import limits
+from playground.schemas.dialects import Dialect
 from playground.schemas.reading import JsonMistake, is_blank, read_pasted
 from playground.schemas.wording import describe_mistake
 
@@ -42,3 +44,15 @@ class JsonObjectField(JsonField):
     """A JSON object with its keys in the order typed, or None when left blank."""
 
     object_only = True
+
+
+class DialectForm(forms.Form):
+    dialect = forms.ChoiceField(choices=[(name, name) for name in get_args(Dialect)])
+
+
+class SchemaForm(DialectForm):
+    text = JsonObjectField()
+
+
+class ExampleForm(DialectForm):
+    text = JsonField(required=True, error_messages={"required": gettext_lazy("Paste an example of the JSON first.")})

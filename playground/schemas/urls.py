@@ -1,8 +1,11 @@
 from django.urls import path
-from django.views.generic import TemplateView
+
+from playground.schemas import views
 
 app_name = "schemas"
 
 urlpatterns = [
-    path("builder/", TemplateView.as_view(template_name="schemas/builder.html"), name="builder"),
+    path("builder/", views.builder, name="builder"),
+    path("check/", views.check, name="check"),
+    path("infer/", views.infer, name="infer"),
 ]
