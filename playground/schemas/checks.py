@@ -58,7 +58,7 @@ def schema_notes(schema: JsonObject, dialect: Dialect) -> list[str]:
         notes.append(_("Lower-case types are JSON Schema's spelling. If that is what this is, choose the JSON option."))
     if "type" not in schema and any(key in schema for key in ("schema", "json_schema", "responseJsonSchema")):
         notes.append(_("This looks like a wrapper around a schema. Keep only the schema inside it."))
-    elif schema and not any(is_honoured(keyword, dialect) for keyword in schema):
+    elif schema and not any(is_honoured(key, dialect) or key in {"allOf", "const", "not"} for key in schema):
         notes.append(_("If this is an example of a reply, open the builder and choose “From an example”."))
     return notes
 

@@ -11,7 +11,7 @@ from playground.core import limits
 # The closing quote is optional so that an unfinished string is passed once, not once for each quote in it.
 _STRING = r'"(?:[^"\\\n]|\\.)*+"?'
 _STRING_OR_ODD_SPACE = re.compile(rf"({_STRING})|[^\S \t\n]|[\u200b\u2060\ufeff]")
-_FENCED = re.compile(r"(\s*+`{3,}+[A-Za-z5]*+)(.*?)(?<!`)(`{3,}+\s*+)", re.DOTALL)
+_FENCED = re.compile(r"(\s*+`{3,}+ ?(?:[A-Za-z]++5?(?=[\s{\[]))?)(.*?)(?<!`)(`{3,}+\s*+)", re.DOTALL)
 _TOKEN = re.compile(rf"(?P<string>{_STRING})(?P<colon>\s*+:)?|[{{}}\[\]]|(?P<number>NaN|-?Infinity|-?\d[\d.eE+-]*+)")
 
 # What the parser stopped at, and what that suggests.
@@ -19,6 +19,7 @@ _CAUSES_BY_TEXT = {
     r"\s*\Z": "unfinished",
     r",\s*[}\]]": "trailing-comma",
     r"//|/\*|#": "comment",
+    r"```": "fence",
     r"'": "single-quotes",
     r"[“”„‘’«»「」＂]": "curly-quotes",
     r"[，：｛｝［］]": "full-width",
@@ -84,6 +85,8 @@ def _blank_out_wrapping(text: str) -> str:
 def _diagnose(text: str, error: json.JSONDecodeError) -> JsonMistake:
     before, rest = text[: error.pos].rstrip(), text[error.pos :]
     complaint = next((cause for start, cause in _CAUSES_BY_COMPLAINT.items() if error.msg.startswith(start)), "value")
+    if rest.startswith("\n") and (curly := re.search(r"[“”][ ,]*+\Z", text[: error.pos])):
+        return JsonMistake.at(text, curly.start(), "curly-quotes")
     if complaint in {"open-string", "control-character", "escape"}:
         return JsonMistake.at(text, error.pos, "open-string" if rest.startswith("\n") else complaint)
     if rest.startswith(("}", "]")):

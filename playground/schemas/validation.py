@@ -74,7 +74,7 @@ def _findings(error: jsonschema_rs.ValidationError) -> Iterator[Finding]:
     elif rule == "enum":
         yield path, rule, quote(facts["options"])[1:-1]
     elif isinstance(error.kind, jsonschema_rs.ValidationErrorKind.Referencing):
-        yield path, "reference", ""
+        yield path, "reference", quote(error.message)[1:-1]
     elif rule == "format" and facts["format"] == "regex":
         yield path, "regex", ""
     elif isinstance(

@@ -10,6 +10,7 @@ _MISTAKES = {
     "unfinished": gettext_lazy("the text ends before the JSON does. A closing } or ] may be missing."),
     "trailing-comma": gettext_lazy("JSON allows no comma after the last item."),
     "comment": gettext_lazy("JSON allows no comments."),
+    "fence": gettext_lazy("a code fence (```) is not part of JSON."),
     "single-quotes": gettext_lazy('JSON needs double quotes ("), not single quotes.'),
     "curly-quotes": gettext_lazy('JSON needs straight double quotes ("), not curly quotes.'),
     "full-width": gettext_lazy("this punctuation is full-width. JSON needs the plain , : { } [ ]."),
@@ -64,7 +65,7 @@ _VIOLATIONS = {
     "no-alternative": gettext_lazy("matches none of the alternatives"),
     "oneOf": gettext_lazy("matches more than one of the oneOf alternatives"),
     "regex": gettext_lazy("expected a regular expression"),
-    "reference": gettext_lazy("a $ref leads nowhere in this schema, and other files or addresses are never fetched"),
+    "reference": gettext_lazy("a $ref leads nowhere (%(value)s). Other files and addresses are never fetched"),
 }
 
 
@@ -82,6 +83,8 @@ def describe_violation(rule: str, value: str) -> str:
 
 
 def describe_schema_fault(path: str, rule: str, value: str) -> str:
+    # True and false are schemas too, but nobody who made this mistake meant one.
+    value = value.replace("boolean object", "object") if rule == "type" else value
     facts = {"path": path, "fault": describe_violation(rule, value)}
     if path:
         return _("The schema is not valid at %(path)s: %(fault)s.") % facts
