@@ -22,8 +22,10 @@ def binary_type(name: str, file: IO[bytes]) -> str | None:
     head = file.read(HEAD_BYTES)
     named = extension_of(name)
     found = _format_of(head, named, file)
+    if named in RAW_AUDIO and found != "wav":
+        return RAW_AUDIO[named]  # Samples may start like any short signature.
     if found is None:
-        return RAW_AUDIO.get(named)
+        return None
     if found not in BY_EXTENSION:
         raise ValidationError(
             _("Gemini does not read %(format)s files. Attach an image, PDF, audio, video, text or Office file."),

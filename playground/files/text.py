@@ -7,7 +7,7 @@ from django.utils.translation import gettext as _
 
 UNICODE = ["ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"]
 # What Excel and Notepad write in the largest markets. Each further candidate makes short files likelier to be misread.
-CODE_PAGES = ["cp1252", "gb18030", "big5", "cp932", "cp949", "cp1251"]
+CODE_PAGES = ["cp1252", "gb18030", "big5", "cp932", "cp949"]
 
 
 @dataclass(frozen=True)

@@ -4,6 +4,7 @@ from urllib.parse import SplitResult, parse_qsl, unquote, urlsplit
 
 from django import forms
 from django.core.exceptions import ValidationError
+from django.http import QueryDict
 from django.utils.translation import gettext_lazy as _
 
 from playground.accounts.models import User
@@ -43,8 +44,8 @@ class UrlForm(forms.Form):
     )
     mime_type = forms.ChoiceField(label=_("File type"), choices=type_choices, required=False)
 
-    def __init__(self, *args: Any, **kwargs: Any) -> None:
-        super().__init__(*args, auto_id="attach-%s", **kwargs)
+    def __init__(self, data: QueryDict | None = None) -> None:
+        super().__init__(data, auto_id="attach-%s")
 
     def clean_uri(self) -> str:
         uri: str = self.cleaned_data["uri"]
