@@ -41,11 +41,11 @@ class _Worker:
             )
         return self._process
 
-    def ask(self, request: JsonObject, seconds: float) -> JsonObject | None:
+    def ask(self, request: str, seconds: float) -> JsonObject | None:
         with contextlib.suppress(OSError, ValueError):
             process = self.start()
             assert process.stdin and process.stdout  # noqa: PT018
-            process.stdin.write(json.dumps({**request, "seconds": seconds}).encode() + b"\n")
+            process.stdin.write(f"[{seconds},{request}]\n".encode())
             process.stdin.flush()
             return dict(json.loads(process.stdout.readline()))
         self.close()
@@ -67,10 +67,10 @@ _patient = _Worker()
 _stopped_at = 0.0
 
 
-def submit(request: JsonObject) -> Future[JsonObject | None]:
+def submit(arguments: JsonObject) -> Future[JsonObject | None]:
     """Have `validation.examine` called with these arguments. The result is None if it did not finish in time."""
     result: Future[JsonObject | None] = Future()
-    submitted_at = time.monotonic()
+    request, submitted_at = json.dumps(arguments), time.monotonic()
 
     def take_short_turn() -> None:
         if not result.set_running_or_notify_cancel():

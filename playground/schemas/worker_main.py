@@ -14,12 +14,12 @@ _MEMORY_BYTES = 1024 * limits.MEGABYTE
 def answer_requests() -> None:
     with open(os.devnull, "w") as nowhere:
         for line in sys.stdin.buffer:
-            request = json.loads(line)
+            seconds, arguments = json.loads(line)
             # This watchdog is a C thread. It ends the process even while the validator holds the GIL, and even when
             # no server is left to do so.
-            faulthandler.dump_traceback_later(request.pop("seconds"), exit=True, file=nowhere)
+            faulthandler.dump_traceback_later(seconds, exit=True, file=nowhere)
             try:
-                answer = examine(**request)
+                answer = examine(**arguments)
             except ValueError:
                 answer = {"unreadable": True}
             faulthandler.cancel_dump_traceback_later()

@@ -20,7 +20,7 @@ EXPONENTIAL = {
 
 
 def request_line(schema, seconds):
-    return json.dumps({"schema": schema, "dialect": "json", "text": "1", "seconds": seconds}) + "\n"
+    return json.dumps([seconds, {"schema": schema, "dialect": "json", "text": "1"}]) + "\n"
 
 
 async def test_a_slow_schema_is_unchecked_and_holds_up_no_other(monkeypatch):
