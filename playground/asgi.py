@@ -7,12 +7,13 @@ os.environ.setdefault("DJANGO_SETTINGS_MODULE", "playground.settings")
 django_application = get_asgi_application()
 
 # These import models, which needs Django to be set up.
+from playground.core.body_limit import BodyLimit
 from playground.operations.lifespan import lifespan
 from playground.operations.static_files import with_static_files
 
 application = ProtocolTypeRouter(
     {
         "lifespan": lifespan,
-        "http": with_static_files(django_application),
+        "http": with_static_files(BodyLimit(django_application)),
     }
 )

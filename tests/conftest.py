@@ -65,7 +65,6 @@ def own_server(tmp_path):
 
 @pytest.fixture(scope="session")
 def browser():
-    pytest.importorskip("playwright", reason="Browser tests need Playwright. scripts/test installs it.")
     with launched_browser() as chromium:
         yield chromium
 

@@ -18,7 +18,7 @@ def _password_field(label: Any, autocomplete: str, help_text: Any = "") -> forms
     return forms.CharField(label=label, help_text=help_text, strip=False, widget=widget)
 
 
-class SignInForm(allauth_forms.LoginForm):  # type: ignore[misc]
+class SignInForm(allauth_forms.LoginForm):
     password = _password_field(_("Password"), "current-password")
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
@@ -28,7 +28,7 @@ class SignInForm(allauth_forms.LoginForm):  # type: ignore[misc]
         )
 
 
-class ChangePasswordForm(allauth_forms.ChangePasswordForm):  # type: ignore[misc]
+class ChangePasswordForm(allauth_forms.ChangePasswordForm):
     oldpassword = _password_field(_("Current password"), "current-password")
     password1 = _password_field(_("New password"), "new-password", PASSWORD_HELP)
     password2 = _password_field(_("New password again"), "new-password")
@@ -51,19 +51,19 @@ class AccountForm(UserCreationForm):  # type: ignore[type-arg]
 
     def validate_password_for_user(self, user: User, password_field_name: str = "password1") -> None:
         """Django would show a weak password's error beside the second field, away from the rule."""
-        super().validate_password_for_user(user, password_field_name)
+        super().validate_password_for_user(user, password_field_name)  # type: ignore[misc]
 
 
 class NewAccountForm(AccountForm):
+    is_superuser = forms.BooleanField(
+        label=_("Administrator"),
+        required=False,
+        help_text=_("Can create accounts and reach private addresses, but not read others' conversations."),
+    )
+    field_order = ["username", "password1", "password2", "is_superuser"]
+
     class Meta(AccountForm.Meta):
         fields = ["username", "is_superuser"]
-        labels = {"is_superuser": _("Administrator")}
-        help_texts = {
-            "username": "",
-            "is_superuser": _("Can create accounts and reach private addresses, but not read others' conversations."),
-        }
-
-    field_order = ["username", "password1", "password2", "is_superuser"]
 
 
 class ThemeForm(forms.Form):

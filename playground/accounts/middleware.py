@@ -9,7 +9,7 @@ from playground.accounts.expiry import ask_to_sign_in
 
 
 class LoginRequiredMiddleware(middleware.LoginRequiredMiddleware):
-    def process_view(self, request: HttpRequest, *args: Any) -> HttpResponseBase | None:  # type: ignore[override]
+    def process_view(self, request: HttpRequest, *args: Any) -> HttpResponseBase | None:
         # Scripts read the token from its cookie, so that must exist even on a page that has no form.
         if request.user.is_authenticated and "CSRF_COOKIE" not in request.META:
             get_token(request)

@@ -8,12 +8,12 @@ from playground.accounts import setup
 from playground.accounts.forms import ChangePasswordForm, SignInForm
 
 
-class SignInView(views.LoginView):  # type: ignore[misc]
+class SignInView(views.LoginView):
     form_class = SignInForm
 
     def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
         return {**super().get_context_data(**kwargs), "setup_needed": setup.is_needed()}
 
 
-class ChangePasswordView(views.PasswordChangeView):  # type: ignore[misc]
+class ChangePasswordView(views.PasswordChangeView):
     form_class = ChangePasswordForm

@@ -1,14 +1,28 @@
 """What runs for as long as the server does."""
 
+import secrets
 from collections.abc import AsyncIterator
 from contextlib import AsyncExitStack, asynccontextmanager
 
+from channels.db import database_sync_to_async
+
+from playground.connections.server_wide import sync_server_connections
+from playground.core.outbound import close_clients
 from playground.operations.asgi_types import Receive, Scope, Send
+from playground.sandbox import Sandbox
+from playground.schemas.worker import stop_worker
 
 
 @asynccontextmanager
 async def services() -> AsyncIterator[None]:
-    async with AsyncExitStack():
+    """They stop in the reverse of this order, so running replies are saved before their upstream goes away."""
+    async with AsyncExitStack() as stack:
+        stack.callback(stop_worker)
+        stack.push_async_callback(close_clients)
+        sandbox = Sandbox(key=secrets.token_urlsafe(24))
+        sandbox_url = await sandbox.start(port=0)
+        stack.push_async_callback(sandbox.stop)
+        await database_sync_to_async(sync_server_connections)(sandbox_url, sandbox.key)
         yield
 
 

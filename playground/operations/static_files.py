@@ -16,13 +16,14 @@ from playground.operations.static_config import StaticFilesConfig
 
 
 def collect_if_changed() -> None:
-    stamp = settings.DATA_DIR / "static.stamp"
+    stamp = settings.STATIC_ROOT / "fingerprint"
     fingerprint = _fingerprint()
-    if stamp.exists() and stamp.read_text() == fingerprint and settings.STATIC_ROOT.is_dir():
+    if stamp.exists() and stamp.read_text() == fingerprint:
         return
     stamp.unlink(missing_ok=True)
     shutil.rmtree(settings.STATIC_ROOT, ignore_errors=True)
     call_command("collectstatic", interactive=False, verbosity=0)
+    stamp.touch(mode=0o600)
     stamp.write_text(fingerprint)
 
 

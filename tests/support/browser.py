@@ -2,6 +2,10 @@
 
 import shutil
 from contextlib import contextmanager
+from pathlib import Path
+
+import pytest
+from playwright.sync_api import sync_playwright
 
 REPORT_VIOLATIONS = """
 addEventListener("securitypolicyviolation", (event) => {
@@ -16,9 +20,9 @@ def chromium_on_path():
 
 @contextmanager
 def launched_browser():
-    from playwright.sync_api import sync_playwright
-
     with sync_playwright() as playwright:
+        if not chromium_on_path() and not Path(playwright.chromium.executable_path).exists():
+            pytest.skip("There is no Chromium. scripts/test installs one.")
         yield playwright.chromium.launch(executable_path=chromium_on_path())
 
 
