@@ -26,6 +26,11 @@ def model_choices(connection: Connection) -> list[ModelFacts]:
     return [model_facts(connection, model_id) for model_id in ids]
 
 
+def is_offered(connection: Connection, model_id: str) -> bool:
+    """Whether the model is among the choices without its owner having added it."""
+    return model_id in (connection.listed_models or built_in_models())
+
+
 def model_facts(connection: Connection, model_id: str) -> ModelFacts:
     facts = unedited_facts(connection, model_id)
     return facts.overlaid(connection.edited_models.get(facts.id))
@@ -39,7 +44,7 @@ def unedited_facts(connection: Connection, model_id: str) -> ModelFacts:
 @transaction.atomic
 def store_edits(connection: Connection, model_id: str, edits: JsonObject | None) -> None:
     """Replace what the owner says of one model. None forgets it."""
-    connection.refresh_from_db(["edited_models"], from_queryset=Connection.objects.select_for_update())
+    connection.refresh_from_db(fields=["edited_models"], from_queryset=Connection.objects.select_for_update())
     if edits is None:
         connection.edited_models.pop(model_id, None)
     else:

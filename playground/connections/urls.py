@@ -1,3 +1,19 @@
-from django.urls import URLPattern
+from django.urls import path
 
-urlpatterns: list[URLPattern] = []
+from playground.connections.views import allowed_hosts, catalog, connections
+
+app_name = "connections"
+urlpatterns = [
+    path("", connections.connection_list, name="list"),
+    path("new/", connections.new, name="new"),
+    path("first-key/", connections.first_key, name="first_key"),
+    path("sandbox/", connections.sandbox, name="sandbox"),
+    path("allowed-hosts/", allowed_hosts.allowed_hosts, name="allowed_hosts"),
+    path("allowed-hosts/<int:id>/remove/", allowed_hosts.remove_host, name="remove_host"),
+    path("<uuid:id>/", connections.edit, name="edit"),
+    path("<uuid:id>/delete/", connections.delete, name="delete"),
+    path("<uuid:id>/test/", connections.test, name="test"),
+    path("<uuid:id>/models/", catalog.model_list, name="models"),
+    path("<uuid:id>/models/refresh/", catalog.refresh, name="refresh_models"),
+    path("<uuid:id>/models/edit/", catalog.edit_model, name="edit_model"),
+]
