@@ -5,6 +5,7 @@ import { csrfToken } from "./requests.js";
 import { SchemaBuilder } from "./schema-builder.js";
 
 const TYPING_PAUSE_MS = 150;
+const RETRY_MS = 3000;
 
 /** The dialog lives outside the owner's form, so that nothing in it submits or changes that form. */
 export async function openDialog(owner) {
@@ -15,8 +16,14 @@ export async function openDialog(owner) {
     Object.assign(link, { onload: loaded, onerror: failed });
   }));
   document.body.append(dialog);
-  await Promise.all(styled);
+  try {
+    await Promise.all(styled);
+  } catch (error) {
+    dialog.remove();
+    throw error;
+  }
   new SchemaDialog(dialog, owner);
+  return dialog;
 }
 
 async function request(url, options) {
@@ -83,14 +90,19 @@ class SchemaDialog {
     this.#owner.text = this.#code.text = text;
     this.#parts.undo.disabled = !this.#undoable.length;
     this.#parts.replaced.hidden = true;
+    this.#checkAfter(TYPING_PAUSE_MS);
+  }
+
+  #checkAfter(delay) {
     clearTimeout(this.#timer);
-    this.#timer = setTimeout(() => this.#check(), TYPING_PAUSE_MS);
+    this.#timer = setTimeout(() => this.#dialog.open && this.#check(), delay);
   }
 
   async #check() {
     const { text } = this.#code;
-    const { mistake, fault, notes = [] } = await this.#ask(this.#dialog.dataset.checkUrl, text);
+    const { mistake, fault, notes = [], unanswered } = await this.#ask(this.#dialog.dataset.checkUrl, text);
     if (text !== this.#code.text) return;
+    if (unanswered) this.#checkAfter(RETRY_MS);
     const parts = this.#parts;
     this.#showMistake(parts.mistake, this.#code, mistake ?? (fault && { message: fault }));
     parts.valid.hidden = Boolean(mistake || fault) || !text.trim();
@@ -125,7 +137,7 @@ class SchemaDialog {
     try {
       return await (await request(url, { method: "POST", headers: { "X-CSRFToken": csrfToken() }, body })).json();
     } catch {
-      return { mistake: { message: this.#dialog.dataset.unanswered } };
+      return { unanswered: true, mistake: { message: this.#dialog.dataset.unanswered } };
     }
   }
 

@@ -3,10 +3,15 @@ import { showRequestProblem } from "./toasts.js";
 
 customElements.define("schema-editor", class extends HTMLElement {
   #opening = false;
+  #dialog;
 
   constructor() {
     super();
     this.addEventListener("click", (event) => event.target.closest("button") && this.#open());
+  }
+
+  disconnectedCallback() {
+    this.#dialog?.close();
   }
 
   get text() {
@@ -28,7 +33,7 @@ customElements.define("schema-editor", class extends HTMLElement {
     this.#opening = true;
     try {
       const { openDialog } = await import("./schema-dialog.js");
-      await openDialog(this);
+      this.#dialog = await openDialog(this);
     } catch (error) {
       showRequestProblem(error.cause ?? 0);
     } finally {

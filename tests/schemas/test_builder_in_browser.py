@@ -122,6 +122,13 @@ def test_an_example_replaces_the_schema_and_undo_brings_it_back(builder):
     expect(builder.row(0).get_by_label("Type")).to_have_value("string")
 
 
+def test_the_fields_come_back_when_the_server_does(builder):
+    builder.page.route("**/schemas/check/", lambda route: route.abort(), times=1)
+    builder.open('{"properties": {"city": {}}}')
+    expect(builder.dialog.get_by_text("did not answer")).to_be_visible()
+    expect(builder.row(1).get_by_label("Field name")).to_have_value("city")
+
+
 def test_two_editors_on_a_page_keep_to_their_own_text(builder):
     builder.page.locator("schema-editor").evaluate("""editor => {
       const second = editor.cloneNode(true);
