@@ -63,7 +63,8 @@ def _cut_inside(source: str, start: int, reader: "_BlockReader") -> Cut | None:
             position = len(source)
         reopening = f"{markers}{reader.fence}\n{_indent(reader.containers)}{INERT}"
         return Cut(source[:position], reopening + source[position:], tags + _CODE_TAGS)
-    if length <= _PARAGRAPH_CHARS:
+    # After a finished block, the next one will soon offer a better cut.
+    if length <= (_PARAGRAPH_CHARS if reader.leaf else MAX_CODE_CHARS + _MAX_CODE_LINE_CHARS):
         return None
     position = _between_spans(source, start) if reader.leaf == "text" else 0
     if not position and length > MAX_PARAGRAPH_CHARS:

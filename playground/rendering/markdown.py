@@ -28,9 +28,7 @@ _PARSING = comrak.ParseOptions()
 # Raw HTML is escaped. unsafe_ only keeps refused addresses, so that they can be shown as text.
 _RENDERING = comrak.RenderOptions(hardbreaks=True, escape=True, unsafe_=True, compact_html=True, full_info_string=True)
 
-_TEXT_TAGS = (
-    "a blockquote br code del em h1 h2 h3 h4 h5 h6 hr input li ol p pre strong sup table tbody td th thead tr ul"
-)
+_TEXT_TAGS = "a blockquote br code del em h1 h2 h3 h4 h5 h6 hr li ol p pre strong sup table tbody td th thead tr ul"
 _SANITISER = nh3.Cleaner(
     tags={*_TEXT_TAGS.split(), "button", "div", "span", *HIGHLIGHT_TAGS, *MATHML_TAGS},
     attributes={
@@ -39,15 +37,15 @@ _SANITISER = nh3.Cleaner(
         "ol": {"start"},
         "td": {"align"},
         "th": {"align"},
-        "input": {"checked", "disabled"},
         "button": {"data-copy-code"},
         **{tag: set(MATHML_ATTRIBUTES) for tag in MATHML_TAGS},
     },
-    tag_attribute_values={"input": {"type": {"checkbox"}}, "button": {"type": {"button"}}, "div": {"tabindex": {"0"}}},
+    tag_attribute_values={"button": {"type": {"button"}}, "div": {"tabindex": {"0"}}},
     allowed_classes={
         "div": {"code-block", "code-head", "table-scroll"},
         "button": {"icon-button"},
         "i": {"icon", "icon-copy"},
+        "span": {"task"},
     },
     set_tag_attribute_values={"a": {"target": "_blank"}},
     link_rel="noopener noreferrer nofollow",
@@ -63,6 +61,8 @@ _LINK = re.compile(r'<a href="([^"]*)"(?: title="([^"]*)")?>(.*?)</a>', re.DOTAL
 _LINK_TAG = re.compile(r"</?a\b[^>]*>")
 _CELL = re.compile(r"<t[dh][ >].*?</t[dh]>")
 _TYPED_BREAK = re.compile(rf"(<code>[^<]*)|&lt;{INERT}br ?/?&gt;")
+_CHECKBOX = re.compile(r'<input type="checkbox"( checked="")? disabled="" />')
+_FORMULA_AND_BREAK = re.compile(FORMULA_SLOT.pattern + "(<br />|)")
 _FOOTNOTE = re.compile(rf"(<code[^<]*|<[^>]*>)|\[\^(\d{{1,3}}){INERT}?\](?:{INERT}:)?")
 
 
@@ -81,6 +81,9 @@ def to_html(text: str, highlighter: Highlighter | None) -> str:
         html = _finish_links(html, formulas)
     if "<table>" in html:
         html = _finish_tables(html)
+    if "<input " in html:
+        # A form control would need a label.
+        html = _CHECKBOX.sub(lambda box: f'<span class="task">{"☑" if box[1] else "☐"}</span>', html)
     if "[^" in html:
         # Footnotes stay where they were written and link nowhere, so they need no ids.
         html = _FOOTNOTE.sub(lambda match: match[1] or f"<sup>{match[2]}</sup>", html)
@@ -88,7 +91,7 @@ def to_html(text: str, highlighter: Highlighter | None) -> str:
     if formulas or "<pre>" in html:
         html = _CODE.sub(lambda match: _finish_code(match, formulas, highlighter), html)
     if formulas:
-        html = FORMULA_SLOT.sub(lambda slot: render_formula(formulas[int(slot[1])]), html)
+        html = _FORMULA_AND_BREAK.sub(lambda slot: _finish_formula(formulas[int(slot[1])], slot[2]), html)
     return _SANITISER.clean(html)
 
 
@@ -123,6 +126,11 @@ def _finish_tables(html: str) -> str:
     return html.replace("<table>", '<div class="table-scroll" tabindex="0"><table>').replace(
         "</table>", "</table></div>"
     )
+
+
+def _finish_formula(source: str, line_break: str) -> str:
+    html = render_formula(source)
+    return html if html.startswith('<math display="block"') else html + line_break
 
 
 def _finish_code(match: re.Match[str], formulas: list[str], highlighter: Highlighter | None) -> str:

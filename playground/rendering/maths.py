@@ -66,6 +66,8 @@ def _mathml(source: str) -> str | None:
         return None
     # A bare % would start a comment, and > at the start of a line belongs to a quotation.
     tex = re.sub(r"\n[ \t]*>[ \t>]*", "\n", re.sub(r"(?<!\\)%", r"\\%", tex))
+    # The converter knows the unnumbered alignment under one name only.
+    tex = re.sub(r"(\\(?:begin|end))\{(?:aligned|gathered|gather\*?)\}", r"\1{align*}", tex)
     try:
         return _serialise(convert_to_element(tex, display="block" if block else "inline"), 0)
     except Exception:  # The converter's errors share no base class, and include IndexError and StopIteration.

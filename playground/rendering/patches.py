@@ -16,7 +16,7 @@ TextOp = list[int | str | list[int]]
 
 _TAG = re.compile(r"<[^>]*>")
 _ENTITY = re.compile(r"&\w+;")
-_VOID_TAGS = ("<br>", "<hr>", "<input ")
+_VOID_TAGS = ("<br>", "<hr>")
 # Each level reads its HTML again, and small elements are cheaper to send than to address.
 _MAX_COMPARED_DEPTH = 5
 _MIN_COMPARED_CHARS = 400

@@ -2,11 +2,13 @@
 // nothing else may add or remove any; attributes are free to change.
 
 // Browsers lay out all of a block's children, and all of a paragraph's text, whenever one changes. While a long text
-// grows, its older content is therefore bundled into these elements, which layout skips. They are gone at the end.
+// grows, its older content is therefore bundled into these elements, which layout and painting skip. They are gone
+// at the end.
 const BUNDLE = "settled-text";
 const BUNDLE_EVERY_CHARS = 1500;
 const BUNDLE_BLOCKS = 40;
 const BUNDLE_CHARS = 2000;
+const BUNDLES_PER_GROUP = 24;
 const BLOCK = /^(p|li|tr|ul|ol|div|h\d|hr|blockquote)$/;
 
 const LANDMARK_CHARS = 12;
@@ -88,13 +90,13 @@ function lastUnits(container, units) {
       return range;
     }
     units -= size;
-    if (node.previousSibling?.localName === BUNDLE) unbundle(node.previousSibling);
+    while (node.previousSibling?.localName === BUNDLE) unbundle(node.previousSibling);
     node = node.previousSibling ? lastLeaf(node.previousSibling) : node.parentNode;
   }
 }
 
 function lastChild(element) {
-  if (element.lastChild?.localName === BUNDLE) unbundle(element.lastChild);
+  while (element.lastChild?.localName === BUNDLE) unbundle(element.lastChild);
   return element.lastChild;
 }
 
@@ -140,34 +142,32 @@ function bundleLines(nodes) {
   keepingSelection(() => bundle(nodes.slice(0, end + 1)));
 }
 
+// Bundles are themselves grouped, or in time there would be too many of them.
 function bundle(nodes) {
-  const element = document.createElement(BUNDLE);
-  nodes[0].before(element);
+  let group = nodes[0].previousSibling;
+  if (!group || group.childElementCount >= BUNDLES_PER_GROUP) {
+    group = document.createElement(BUNDLE);
+    nodes[0].before(group);
+  }
+  const element = group.appendChild(document.createElement(BUNDLE));
   for (const node of nodes) element.append(node);
-  if (element.parentNode.localName === "tbody") element.closest("table").className = "bundled";
+  if (group.parentNode.localName === "tbody") group.closest("table").className = "bundled";
 }
 
 function unbundle(element) {
-  keepingSelection(() => {
-    while (element.firstChild) element.before(element.firstChild);
-    element.remove();
-  });
+  keepingSelection(() => element.replaceWith(...element.childNodes));
 }
 
 function unbundleAll(container) {
+  const groups = container.querySelectorAll(`:not(${BUNDLE}) > ${BUNDLE}`);
+  const contentOf = (parent) =>
+    [...parent.childNodes].flatMap((node) => (node.localName === BUNDLE ? contentOf(node) : node));
   keepingSelection(() => {
-    const bundles = [...container.querySelectorAll(BUNDLE)];
-    // Moving nodes that are laid out costs more for each sibling that they have.
-    const parents = new Set(bundles.map((element) => element.parentNode));
-    for (const parent of parents) {
-      const content = new DocumentFragment();
-      const children = [...parent.childNodes];
+    for (const parent of new Set([...groups].map((group) => group.parentNode))) {
+      const nodes = contentOf(parent);
+      // Moving nodes while they are laid out costs more for each sibling that they have.
       parent.replaceChildren();
-      for (const child of children) {
-        if (child.localName !== BUNDLE) content.append(child);
-        else while (child.firstChild) content.append(child.firstChild);
-      }
-      parent.append(content);
+      for (const node of nodes) parent.append(node);
     }
   });
   for (const table of container.querySelectorAll("table.bundled")) table.removeAttribute("class");

@@ -21,6 +21,12 @@ def test_markdown_renders_as_its_case_says(name):
     assert render_markdown(CASES[name]["text"]) == html
 
 
+def test_aligned_equations_become_rows():
+    html = render_markdown(r"$$\begin{aligned} a &= b \\ c &= d \end{aligned}$$")
+    assert html.count("<mtr>") == 2
+    assert visible_text(html) == "a=bc=d"
+
+
 class Elements(HTMLParser):
     def __init__(self, html):
         super().__init__()

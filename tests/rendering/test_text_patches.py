@@ -22,7 +22,7 @@ SELECT = """(word) => {
 @pytest.fixture(scope="module")
 def patch_page(browser):
     page = browser.new_page()
-    page.set_content('<div id="box" class="prose"></div>')
+    page.set_content('<!doctype html><div id="box" class="prose"></div>')
     page.add_style_tag(path=STATIC / "css/prose.css")
     script = (STATIC / "js/text-patches.js").read_text()
     page.add_script_tag(type="module", content=script + "window.applyTextOps = applyTextOps;")
@@ -102,3 +102,14 @@ def test_a_selection_outlives_the_reformatting_of_its_text(page, start, rest):
     apply(page, [*patches, growing.finish()])
     assert page.evaluate("getSelection().toString()") == "chosen"
     assert page.evaluate("box.innerHTML") == render_markdown(start + rest)
+
+
+def test_rewinding_into_bundled_text_keeps_the_page_exact(page):
+    growing, patches = GrowingMarkdown(), []
+    for chunk in ["```python\n", *["if x: y = 'z'\n"] * 270, "```\n", "Done"]:
+        growing.append(chunk)
+        patches.append(growing.flush())
+    apply(page, patches[:-1])
+    assert page.locator("settled-text").count() > 0
+    apply(page, patches[-1:])
+    assert page.evaluate("box.innerHTML") == growing.html()
