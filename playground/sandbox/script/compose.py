@@ -26,7 +26,8 @@ def compose(question: Question, candidate: int = 0) -> list[Piece]:
     if question.directive.block:
         return []
     random = Random(ascii((question.seed, candidate, question.model.id, question.turn, question.text)))
-    thoughts = _think(question, random)
+    # Thinking draws from its own generator, so that showing it does not change the answer.
+    thoughts = _think(question, Random(random.random()))
     if calls := _choose_functions(question):
         return thoughts + [_call(function, question, random) for function in calls]
     directive = question.directive

@@ -4,6 +4,7 @@ import json
 from collections.abc import Iterator
 from random import Random
 from typing import Any
+from urllib.parse import unquote
 
 from playground.sandbox.errors import Json, Refusal
 from playground.sandbox.script.scalars import Scalars
@@ -107,7 +108,7 @@ class Inventor:
             if reference == "#" or reference.startswith("#/"):
                 target = self.root
                 for step in reference.split("/")[1:]:
-                    key = step.replace("~1", "/").replace("~0", "~")
+                    key = unquote(step).replace("~1", "/").replace("~0", "~")
                     target = target[int(key) if isinstance(target, list) else key]
                 return target
             return next(
@@ -173,6 +174,10 @@ class Inventor:
                     seen.add(text)
                     items.append(item)
                     break
+            else:
+                if index < least and isinstance(item, str):
+                    # The stock wordings have run out.
+                    items.append(f"{index}{item}")
         return items
 
     def _is_generous(self, depth: int) -> bool:
