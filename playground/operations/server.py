@@ -1,4 +1,6 @@
+import asyncio
 import gc
+import logging
 import socket
 from types import FrameType
 
@@ -43,6 +45,13 @@ class Server(uvicorn.Server):
             # What is loaded by now stays for good, and need not be visited by each collection.
             gc.freeze()
             print(self.greeting, flush=True)
+
+    async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
+        # Uvicorn says in one line how many requests it cut short. A traceback for each would look like a crash.
+        logging.getLogger("uvicorn.error").addFilter(
+            lambda record: not (record.exc_info and isinstance(record.exc_info[1], asyncio.CancelledError))
+        )
+        await super().shutdown(sockets)
 
     def handle_exit(self, sig: int, frame: FrameType | None) -> None:
         """Uvicorn would take a second Ctrl+C as leave to skip the lifespan's end, which saves running replies."""

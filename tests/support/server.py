@@ -127,7 +127,8 @@ class Server:
         signer = signing.TimestampSigner(key=secret, salt="django.contrib.sessions.SessionStore", fallback_keys=[])
         key = get_random_string(32).lower()
         self.sql(
-            "INSERT INTO django_session (session_key, session_data, expire_date) VALUES (?, ?, datetime('now', '1 day'))",
+            "INSERT INTO django_session (session_key, session_data, expire_date)"
+            " VALUES (?, ?, datetime('now', '1 day'))",
             *(key, signer.sign_object(session)),
         )
         return {"sessionid": key, "csrftoken": get_random_string(32)}
