@@ -67,13 +67,15 @@ def test_values_satisfy_their_schema_unless_asked_to_break_it(schema):
 
 def test_values_come_from_the_prompt_where_it_has_them():
     schema = record(customerName=STRING, email=STRING, order_id=STRING, priority={"enum": ["low", "urgent"]})
-    prompt = "From: Ada Byron <ada@example.com>. Order AB-1234 is late. This is urgent."
+    schema["properties"]["amount"] = {"type": "number"}
+    prompt = "From: Ada Byron <ada@example.com>. Order AB-1234 ($24.90) is late. This is urgent."
 
     assert invent_value(schema, prompt, Random(0)) == {
         "customerName": "Ada Byron",
         "email": "ada@example.com",
         "order_id": "AB-1234",
         "priority": "urgent",
+        "amount": 24.9,
     }
 
 

@@ -112,9 +112,10 @@ async def test_an_image_is_described_truthfully(api):
     file = io.BytesIO()
     Image.new("RGB", (64, 48)).save(file, "PNG")
     image = {"inlineData": {"mimeType": "image/png", "data": base64.b64encode(file.getvalue()).decode()}}
-    answer = await api.send({"contents": [{"parts": [image, {"text": "Describe it. [sandbox: rate=0]"}]}]})
+    answer = await api.send({"contents": [{"parts": [image, {"text": "Describe it in detail. [sandbox: rate=0]"}]}]})
 
     assert f"**image/png**, {file.tell()} bytes, 64 × 48 pixels" in answer.text
+    assert "backoff" not in answer.text
     assert {"modality": "IMAGE", "tokenCount": 258} in answer.usage["promptTokensDetails"]
 
 
@@ -124,7 +125,7 @@ async def test_an_image_is_described_truthfully(api):
         ("Write a detailed guide", ["\n# ", "|---|", "```python", "$$"]),
         ("写一份详细指南", ["模拟", "\n# ", "|---|", "```python", "$$"]),
         ("Show a table", ["|---|"]),
-        ("Solve this puzzle", ["The pen costs"]),
+        ("A puzzle: how long until all sit at the table?", ["The pen costs"]),
         ("你好", ["模拟", "> 你好"]),
         ("<b>*hi*</b> \ud800", ["> \\<b\\>\\*hi\\*\\</b\\> \ud800"]),
     ],

@@ -123,3 +123,9 @@ async def test_only_a_whole_request_counts_its_system_instruction(api):
 
     assert (await count(generateContentRequest=whole)).last["totalTokens"] == bare.last["totalTokens"] + 2
     assert (await count(contents=[USER], generateContentRequest=whole)).status == 400
+
+
+async def test_a_calling_mode_may_go_with_built_in_tools_alone(api):
+    tool_config = {"functionCallingConfig": {"mode": "AUTO"}, "includeServerSideToolInvocations": True}
+
+    assert (await api.ask(extra={"tools": [{"googleSearch": {}}], "toolConfig": tool_config})).status == 200

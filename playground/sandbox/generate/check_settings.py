@@ -110,14 +110,14 @@ def _check_tools(body: Json, model: Model) -> None:
 
     config = body.get("toolConfig", {})
     calling = config.get("functionCallingConfig", {})
-    if calling and not functions:
+    mixes = config.get("includeServerSideToolInvocations")
+    if calling and not functions and not mixes:
         raise Refusal("Function calling config is set without function_declarations.")
     if allowed := calling.get("allowedFunctionNames"):
         if calling.get("mode") not in ("ANY", "VALIDATED"):
             raise Refusal("Please set allowed_function_names only when function calling mode is ANY or VALIDATED.")
         if not names.issuperset(allowed):
             raise Refusal("allowed_function_names should be a subset of the declared function names.")
-    mixes = config.get("includeServerSideToolInvocations")
     if mixes and model.generation < 3:
         raise Refusal(f"include_server_side_tool_invocations is not enabled for models/{model.id}")
     if functions and not mixes and any(tool.keys() & BUILT_IN_TOOLS for tool in body["tools"]):

@@ -14,8 +14,11 @@ RESULT_CHARACTERS = 600
 MAX_LISTED = 20
 IMAGE_FORMATS = ("PNG", "JPEG", "GIF", "WEBP", "BMP")
 
-WANTS_GUIDE = re.compile(r"\b(?:detailed|in detail|long|guide|essay|tutorial)\b|详细|指南|教程|长文", re.IGNORECASE)
+WANTS_GUIDE = re.compile(
+    r"\b(?:detailed|in detail|(?<!how )long|guide|essay|tutorial)\b|详细|指南|教程|长文", re.IGNORECASE
+)
 WANTS_REASONING = re.compile(r"\b(?:puzzle|riddle|step by step|reason|prove|solve)|谜|推理|一步步", re.IGNORECASE)
+COUNTING_QUESTION = re.compile(r"\bhow (?:many|much|long|old|can)\b|多少|多久", re.IGNORECASE)
 WANTS_SECTION = {
     "formula": re.compile(r"\b(?:formula|equation|maths?\b|latex)|公式|方程", re.IGNORECASE),
     "table": re.compile(r"\b(?:tables?|compare)\b|表格|对比", re.IGNORECASE),
@@ -31,29 +34,31 @@ def write_markdown(question: Question, random: Random) -> str:
         blocks += [phrases.attachments, "\n".join(_describe(attachment, phrases) for attachment in listed)]
     if question.results:
         blocks += [_report(result, phrases) for result in question.results[:MAX_LISTED]]
-    else:
+    elif not question.attachments:
         blocks += _body(question, phrases, random)
     return "\n\n".join([*blocks, random.choice(phrases.closings)])
 
 
 def _body(question: Question, phrases: Phrases, random: Random) -> list[str]:
-    names = [name for name, wanted in WANTS_SECTION.items() if wanted.search(question.text)]
-    if WANTS_GUIDE.search(question.text):
-        names = ["guide", *WANTS_SECTION, "checklist"]
-    elif not names and WANTS_REASONING.search(question.text):
-        names = ["puzzle"]
-    if names:
+    if names := _section_names(question):
         figures = _figures(random)
         return [Figures(random.choice(phrases.sections[name])).substitute(figures) for name in names]
-    if question.attachments:
-        return []
+    quote = [random.choice(phrases.openings), "> " + _plain(question.text, QUOTED_CHARACTERS)]
     facts = phrases.facts.format(model=question.model.id, turn=question.turn)
     return [
-        random.choice(phrases.openings),
-        "> " + _plain(question.text, QUOTED_CHARACTERS),
+        *(quote if question.text else []),
         facts + (phrases.instructed if question.instructed else ""),
         "\n".join(f"- {tip}" for tip in random.sample(phrases.tips, 3)),
     ]
+
+
+def _section_names(question: Question) -> list[str]:
+    text = question.text
+    if WANTS_GUIDE.search(text):
+        return ["guide", *WANTS_SECTION, "checklist"]
+    if WANTS_REASONING.search(text) or (question.show_thoughts and COUNTING_QUESTION.search(text)):
+        return ["puzzle"]
+    return [name for name, wanted in WANTS_SECTION.items() if wanted.search(text)]
 
 
 class Figures(Template):

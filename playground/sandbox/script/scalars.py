@@ -12,6 +12,8 @@ from playground.sandbox.errors import Json
 from playground.sandbox.script.phrases import phrases_for
 
 BOUND_KEYWORDS = ("minimum", "exclusiveMinimum", "maximum", "exclusiveMaximum", "multipleOf")
+MONEY = "price amount total cost refund"
+PRICE = r"[$€£¥](\d{1,9}(?:\.\d\d)?)\b(?!,\d)"
 PERSON = r"[A-Z][a-z]+ [A-Z][a-z]+"
 # Words in a format or a property's name; a pattern that finds such a value in the prompt; stand-ins.
 STRINGS = (
@@ -23,7 +25,7 @@ STRINGS = (
     ("ipv6", None, ("2001:db8::14", "2001:db8::7")),
     ("duration", None, ("PT45M", "P2D")),
     ("time", None, ("09:30:00Z", "14:05:00Z")),
-    ("id number reference sku code", r"\b([A-Z]{1,5}-?\d[\d-]{2,12})\b", ("A-10482", "B-20931", "C-77310")),
+    ("id number reference sku code", r"((?:\b[A-Z]{1,5}-?|#)\d[\d-]{2,12})\b", ("A-10482", "B-20931", "C-77310")),
     ("city location place destination", r"\b(?:in|for|to) ([A-Z][a-z]+)", ("Lisbon", "Kyoto", "Nairobi", "Oslo")),
     ("country", None, ("Portugal", "Japan", "Kenya", "Norway")),
     ("address street", None, ("12 Harbour Street", "48 Maple Avenue")),
@@ -31,7 +33,7 @@ STRINGS = (
     ("language locale", None, ("en", "zh", "pt")),
     ("color colour", None, ("teal", "amber", "indigo")),
     ("company organization organisation", None, ("Harbour Supply", "Juniper Labs")),
-    ("product item", None, ("Desk lamp", "Travel kettle", "Wireless keyboard")),
+    ("product item device", None, ("Desk lamp", "Travel kettle", "Wireless keyboard")),
     ("status state", None, ("open", "pending", "resolved")),
     ("sentiment mood tone", None, ("neutral", "frustrated", "pleased")),
     ("tag keyword label category topic", None, ("billing", "delivery", "account", "hardware", "follow-up")),
@@ -49,7 +51,7 @@ NUMBERS = (
     ("latitude lat", -60, 60),
     ("longitude lng lon", -170, 170),
     ("temperature", 5, 30),
-    ("price amount total cost", 10, 250),
+    (MONEY, 10, 250),
     ("count quantity", 1, 9),
     ("id", 1000, 9999),
 )
@@ -84,7 +86,10 @@ class Scalars:
 
     def number(self, schema: Json, name: str, whole: bool) -> float:
         words = _name_words(name)
-        usual = next(((low, high) for names, low, high in NUMBERS if words & set(names.split())), (1, 100))
+        ranges = ((low, high) for names, low, high in NUMBERS if words & set(names.split()))
+        usual: tuple[int | Fraction, int | Fraction] = next(ranges, (1, 100))
+        if words & set(MONEY.split()) and (price := self._find_once(PRICE)):
+            usual = (Fraction(price), Fraction(price))
         # Counting in whole steps keeps bounds and multiples exact.
         bounds = {key: Fraction(str(value)) for key, value in schema.items() if key in BOUND_KEYWORDS}
         step = bounds.get("multipleOf", Fraction(1, 100))
