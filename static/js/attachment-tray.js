@@ -107,6 +107,7 @@ class AttachmentTray extends HTMLElement {
     const chip = this.#hasRoom() && await askForUrl(this);
     if (!chip) return;
     this.#list.append(chip);
+    chip.scrollIntoView({ block: "nearest" });
     this.#announceChange();
   }
 

@@ -27,6 +27,11 @@ def test_an_upload_answers_with_a_chip_in_which_the_name_stays_text(signed_in, o
     assert "<img" not in page
 
 
+def test_a_guessed_encoding_is_named_on_the_chip(signed_in):
+    file = SimpleUploadedFile("a.csv", "姓名,城市\n张三,北京\n".encode("gbk"))
+    assert "read as GB18030" in signed_in.post(UPLOAD_PATH, {"file": file}).text
+
+
 def test_a_refused_upload_answers_with_the_cause(signed_in):
     response = signed_in.post(UPLOAD_PATH, {"file": SimpleUploadedFile("a.txt", b"")})
     assert (response.status_code, response.text) == (422, "This file is empty.")
