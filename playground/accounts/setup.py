@@ -2,6 +2,7 @@
 
 import secrets
 
+from django.db import transaction
 from django.urls import reverse
 from django.utils.crypto import constant_time_compare
 
@@ -22,3 +23,13 @@ def link_path() -> str:
 
 def accepts(token: str) -> bool:
     return constant_time_compare(token, _TOKEN) and is_needed()
+
+
+@transaction.atomic
+def save_as_first_administrator(user: User) -> bool:
+    """A transaction takes the write lock as it begins, so of two racing requests the second sees the first's user."""
+    if not is_needed():
+        return False
+    user.is_superuser = True
+    user.save()
+    return True

@@ -2,7 +2,7 @@ from django.contrib import messages
 from django.contrib.auth import login
 from django.contrib.auth.decorators import login_not_required
 from django.core.exceptions import PermissionDenied
-from django.db import transaction
+from django.db import IntegrityError
 from django.db.models.functions import Lower
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
@@ -30,10 +30,14 @@ def new_account(request: SignedInRequest) -> HttpResponse:
         raise PermissionDenied
     form = NewAccountForm(request.POST if request.method == "POST" else None)
     form.fields["username"].widget.attrs["autocomplete"] = "off"
-    # Checked and saved in one transaction, so that a double click meets "already exists" and not a constraint.
-    with transaction.atomic():
-        if form.is_valid():
-            messages.success(request, _("%(name)s can now sign in.") % {"name": form.save().username})
+    if form.is_valid():
+        try:
+            user = form.save()
+        except IntegrityError:
+            # A double click passes the form's check twice, while the first password is being hashed.
+            form.add_error("username", _("An account with that username has just been created."))
+        else:
+            messages.success(request, _("%(name)s can now sign in.") % {"name": user.username})
             return redirect("accounts:home")
     return render(request, "accounts/new.html", {"form": form})
 
@@ -41,12 +45,17 @@ def new_account(request: SignedInRequest) -> HttpResponse:
 @login_not_required
 @require_http_methods(["GET", "HEAD", "POST"])
 def first_administrator(request: HttpRequest) -> HttpResponse:
-    form = AccountForm(request.POST if request.method == "POST" else None, instance=User(is_superuser=True))
-    # Transactions take the write lock as they begin, so of two racing requests the second sees the first's account.
-    with transaction.atomic():
-        if not setup.accepts(request.GET.get("token", "")):
-            return render(request, "accounts/setup_expired.html", {"setup_needed": setup.is_needed()}, status=404)
-        if form.is_valid():
-            login(request, form.save())
-            return redirect("/")
-    return render(request, "accounts/setup.html", {"form": form})
+    if not setup.accepts(request.GET.get("token", "")):
+        return _link_expired(request)
+    form = AccountForm(request.POST if request.method == "POST" else None)
+    if not form.is_valid():
+        return render(request, "accounts/setup.html", {"form": form})
+    user = form.save(commit=False)
+    if not setup.save_as_first_administrator(user):
+        return _link_expired(request)
+    login(request, user)
+    return redirect("/")
+
+
+def _link_expired(request: HttpRequest) -> HttpResponse:
+    return render(request, "accounts/setup_expired.html", {"setup_needed": setup.is_needed()}, status=404)

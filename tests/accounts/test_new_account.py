@@ -1,3 +1,5 @@
+from concurrent.futures import ThreadPoolExecutor
+
 import pytest
 from pytest_django.asserts import assertContains, assertNotContains
 
@@ -38,3 +40,11 @@ def test_a_fault_is_shown_beside_its_field(client, administrator, fields, faulty
     client.force_login(administrator)
     assert list(client.post("/accounts/new/", ACCOUNT | fields).context["form"].errors) == [faulty]
     assert User.objects.count() == 1
+
+
+def test_a_double_click_makes_one_account_and_no_error(server, username):
+    def create(_):
+        return server.signed_in(username).post("/accounts/new/", data=ACCOUNT | {"username": f"{username}-2"})
+
+    with ThreadPoolExecutor() as pool:
+        assert sorted(response.status_code for response in pool.map(create, range(2))) == [200, 302]
