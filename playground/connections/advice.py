@@ -63,6 +63,10 @@ ADVICE = {
         _("Check that the base URL is the API's address and not a web page's, then retry."),
         True,
     ),
+    Kind.EMPTY: Advice(_("The answer held no reply"), _("Retry. If it happens again, check the base URL."), True),
+    Kind.ENDLESS: Advice(
+        _("The reply grew past this server's limit"), _("What arrived is kept. Set a limit on output tokens and retry.")
+    ),
     Kind.UNREACHABLE: Advice(
         _("The service could not be reached"),
         _("Check the base URL, and this server's network and proxy settings."),

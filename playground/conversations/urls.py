@@ -1,3 +1,10 @@
-from django.urls import URLPattern
+from django.urls import path
 
-urlpatterns: list[URLPattern] = []
+from playground.conversations import views
+
+app_name = "conversations"
+urlpatterns = [
+    path("more/", views.more, name="more"),
+    path("<uuid:id>/rename/", views.rename, name="rename"),
+    path("<uuid:id>/delete/", views.delete, name="delete"),
+]

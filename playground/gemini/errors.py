@@ -34,6 +34,8 @@ class Kind(StrEnum):
     BUSY = "busy"
     CANCELLED = "cancelled"
     UNREADABLE = "unreadable"
+    EMPTY = "empty"
+    ENDLESS = "endless"
     # Failures on the way there, with no answer from the upstream.
     UNREACHABLE = "unreachable"
     CERTIFICATE = "certificate"

@@ -19,3 +19,8 @@ def as_text(value: object) -> str:
 
 def as_count(value: object) -> int:
     return value if isinstance(value, int) and 0 <= value < 2**31 else 0
+
+
+def without_unset(fields: JsonObject) -> JsonObject:
+    """Leave out None and empty text and lists. Zero and false are values, and stay."""
+    return {name: value for name, value in fields.items() if value not in (None, "", [])}

@@ -26,7 +26,7 @@ class PrivateAddressError(httpx.TransportError):
 async def fetch_object(client: httpx.AsyncClient, endpoint: Endpoint, path: str, seconds: float = 20) -> JsonObject:
     """GET one JSON object. `path` follows the API version and includes any query."""
     async with aclosing(exchange(client, endpoint, "GET", path, None, seconds)) as responses:
-        async for response in responses:
+        async for _text, response in responses:
             return response
     raise UpstreamError(Failure(Kind.UNREADABLE))
 
@@ -38,8 +38,8 @@ async def exchange(
     path: str,
     body: bytes | None,
     seconds: float = GENERATION_SECONDS,
-) -> AsyncGenerator[JsonObject, None]:
-    """Yield each JSON object of the answer: one for a unary call, one per event for a stream."""
+) -> AsyncGenerator[tuple[str, JsonObject], None]:
+    """Yield each JSON object of the answer, as text and parsed: one for a unary call, one per event for a stream."""
     headers = endpoint.headers() | {"X-Server-Timeout": str(round(seconds))}
     if body is not None:
         headers["Content-Type"] = "application/json"
@@ -64,11 +64,12 @@ async def exchange(
         await response.aclose()
 
 
-def _read_event(text: str, endpoint: Endpoint, is_last: bool = False) -> Iterator[JsonObject]:
+def _read_event(text: str, endpoint: Endpoint, is_last: bool = False) -> Iterator[tuple[str, JsonObject]]:
     if text == "[DONE]":
         return
+    text = endpoint.scrub_output(text)
     try:
-        parsed = json.loads(endpoint.scrub_output(text))
+        parsed = json.loads(text)
     except (ValueError, RecursionError):
         if is_last and text.startswith(("{", "[")):
             raise UpstreamError(Failure(Kind.CUT)) from None
@@ -78,7 +79,7 @@ def _read_event(text: str, endpoint: Endpoint, is_last: bool = False) -> Iterato
         if not isinstance(value, dict) or is_error(value):
             body = endpoint.scrub_error(value)
             raise UpstreamError(read_failure(body, None if is_error(value) else 200), body)
-        yield value
+        yield text if value is parsed else json.dumps(value), value
 
 
 async def _refusal(response: httpx.Response, endpoint: Endpoint) -> UpstreamError:

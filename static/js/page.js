@@ -1,5 +1,6 @@
 // What every page needs.
 import "./confirmation.js";
+import "./dialogs.js";
 import "./drawers.js";
 import "./requests.js";
 

@@ -7,6 +7,11 @@ export function csrfToken() {
 
 addEventListener("htmx:configRequest", ({ detail }) => { detail.headers["X-CSRFToken"] = csrfToken(); });
 
+// 422 carries a form's errors, which belong in the page.
+addEventListener("htmx:beforeSwap", ({ detail }) => {
+  if (detail.xhr.status === 422) Object.assign(detail, { shouldSwap: true, isError: false });
+});
+
 // An element marked data-quiet works in the background and tries again by itself.
 for (const name of ["htmx:sendError", "htmx:responseError"]) {
   addEventListener(name, ({ detail }) => {

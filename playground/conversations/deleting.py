@@ -1,0 +1,17 @@
+from django.db import transaction
+
+from playground.conversations.models import Conversation
+from playground.files.models import Attachment
+from playground.files.store import delete_attachments
+from playground.runs.models import Run, Thread
+from playground.runs.service import stop_runs
+
+
+def delete_conversation(conversation: Conversation) -> None:
+    """Delete its turns, runs and files too. The ledger keeps what they cost."""
+    stop_runs(Run.objects.filter(turn__thread=conversation.thread_id))
+    with transaction.atomic():
+        files = Attachment.objects.filter(uses__turn__thread=conversation.thread_id)
+        file_ids = list(files.values_list("pk", flat=True))
+        Thread.objects.filter(pk=conversation.thread_id).delete()
+        delete_attachments(Attachment.objects.filter(pk__in=file_ids, uses=None))

@@ -1,0 +1,18 @@
+from django import forms
+from django.utils.translation import gettext_lazy as _
+
+from playground.core import limits
+
+
+class TitleForm(forms.Form):
+    title = forms.CharField(
+        label=_("Title"),
+        max_length=limits.TITLE_CHARACTERS,
+        error_messages={"required": _("Type a title.")},
+        widget=forms.TextInput({"autocomplete": "off"}),
+    )
+
+
+class ListPageForm(forms.Form):
+    before = forms.DateTimeField()
+    current = forms.UUIDField(required=False)

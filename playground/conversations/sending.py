@@ -1,0 +1,98 @@
+"""Adding turns to a conversation."""
+
+from dataclasses import dataclass
+from uuid import UUID
+
+from django.core.exceptions import ValidationError
+from django.db import transaction
+from django.http import Http404
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from playground.accounts.models import User
+from playground.connections.models import Connection
+from playground.conversations.models import Conversation, FirstDraft, Lane
+from playground.conversations.titles import title_for
+from playground.gemini.json_types import JsonObject
+from playground.gemini.reply import Status
+from playground.gemini.settings import Settings
+from playground.runs.jobs import Job, Prompt, prepare_job, store_prompt
+from playground.runs.models import Run, Thread, Turn
+from playground.runs.service import start_run
+
+
+@dataclass(frozen=True)
+class Order:
+    """Who wants a reply, from where, and the form that they leave behind."""
+
+    user: User
+    connection: Connection
+    settings: Settings
+    draft: JsonObject
+
+
+@dataclass(frozen=True)
+class Sent:
+    conversation: Conversation
+    prompt: Turn
+    run: Run
+    extends_branch: bool = False
+    """Whether the turns are new and have no siblings, so that a page need only append them."""
+
+
+def send_prompt(order: Order, conversation_id: UUID, after: Turn | None, prompt: Prompt) -> Sent:
+    """Send a prompt after the turn that its author last saw. If another tab has gone on meanwhile, it makes a branch.
+
+    The page chooses a new conversation's id, so that sending the same prompt twice can be told from sending two.
+    """
+    if after and Run.objects.filter(pk=after.pk, status=Status.RUNNING).exists():
+        raise ValidationError(_("A reply is still running. Wait for it, or stop it."))
+    job = prepare_job(order.user, order.connection, order.settings, after, prompt)
+    with transaction.atomic():
+        conversation = Conversation.objects.select_for_update().filter(pk=conversation_id).first()
+        if conversation is None and after is None:
+            conversation = Conversation.objects.create(
+                pk=conversation_id, owner=order.user, thread=Thread.objects.create(), title=title_for(prompt)
+            )
+            turn = store_prompt(order.user, conversation.thread_id, None, prompt)
+            run = start_run(job, turn)
+            Lane.objects.create(conversation=conversation, tip=run.turn, draft=order.draft)
+            FirstDraft.objects.filter(owner=order.user).delete()
+            return Sent(conversation, turn, run, extends_branch=True)
+        if not conversation or conversation.owner_id != order.user.pk:
+            raise Http404
+        if after and after.thread_id != conversation.thread_id:
+            raise Http404
+        sibling = Turn.objects.filter(thread=conversation.thread_id, parent=after).order_by("pk").last()
+        if sibling and (run := _run_of_same_submission(sibling, prompt, order.settings)):
+            return Sent(conversation, sibling, run)
+        turn = store_prompt(order.user, conversation.thread_id, after, prompt)
+        return Sent(conversation, turn, _answer(order, job, conversation, turn), extends_branch=sibling is None)
+
+
+def run_again(order: Order, earlier: Run) -> Sent:
+    """Answer the same prompt again. The earlier reply stays, as a sibling."""
+    prompt = Turn.objects.get(children=earlier.pk)
+    job = prepare_job(order.user, order.connection, order.settings, prompt, None)
+    with transaction.atomic():
+        conversation = Conversation.objects.select_for_update().get(thread=prompt.thread_id)
+        if running := Run.objects.filter(turn__parent=prompt, status=Status.RUNNING).first():
+            conversation.lanes.update(tip=running.pk)
+            return Sent(conversation, prompt, running)
+        return Sent(conversation, prompt, _answer(order, job, conversation, prompt))
+
+
+def _answer(order: Order, job: Job, conversation: Conversation, prompt: Turn) -> Run:
+    run = start_run(job, prompt)
+    conversation.lanes.update(tip=run.turn, draft=order.draft)
+    conversation.active_at = timezone.now()
+    conversation.save(update_fields=["active_at"])
+    return run
+
+
+def _run_of_same_submission(turn: Turn, prompt: Prompt, settings: Settings) -> Run | None:
+    """A double click, or Run after a lost response, must not be paid for twice."""
+    if turn.content != prompt.content():
+        return None
+    run = Run.objects.filter(turn__parent=turn).order_by("pk").last()
+    return run if run and run.settings == settings.to_json() else None

@@ -1,0 +1,94 @@
+"""Pushing text to browsers through the channel layer."""
+
+import asyncio
+import json
+from collections import deque
+from typing import Any
+
+from channels.consumer import get_handler_name
+from channels.generic.websocket import AsyncWebsocketConsumer
+from channels.layers import BaseChannelLayer, get_channel_layer
+
+OUTBOX_CHARACTERS = 2 * 1024 * 1024
+
+
+def layer() -> BaseChannelLayer:
+    found: BaseChannelLayer | None = get_channel_layer()
+    assert found, "CHANNEL_LAYERS has no default layer"
+    return found
+
+
+def user_group(user_id: int) -> str:
+    return f"user.{user_id}"
+
+
+def push(**content: Any) -> dict[str, str]:
+    """A layer message for browsers, serialised once however many receive it."""
+    return {"type": "push", "text": json.dumps(content, ensure_ascii=False, separators=(",", ":"))}
+
+
+class LiveConsumer(AsyncWebsocketConsumer):
+    """A socket that forwards pushes, and that no slow browser can make grow or hold up others.
+
+    The stock consumer starts a task for each message and hops to one shared thread to dispatch it. This one has
+    three tasks for its whole life: one reads the socket, one drains the layer, and one empties the outbox.
+    """
+
+    async def __call__(self, scope: Any, receive: Any, send: Any) -> None:
+        self.scope, self.base_send = scope, send
+        self.channel_layer = layer()
+        self.channel_name = await self.channel_layer.new_channel()
+        self.joined: set[str] = set()
+        self._outbox: deque[str] = deque()
+        self._outbox_size = 0
+        self._has_mail = asyncio.Event()
+        tasks = [asyncio.create_task(work) for work in (self._drain(), self._deliver(), self._listen(receive))]
+        try:
+            ended, _ = await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED)
+            for task in ended:
+                # An OSError is the browser leaving in the middle of a send.
+                if not isinstance(task.exception(), OSError):
+                    task.result()
+        finally:
+            for task in tasks:
+                task.cancel()
+            for group in list(self.joined):
+                await self.leave(group)
+
+    async def join(self, group: str) -> None:
+        self.joined.add(group)
+        await self.channel_layer.group_add(group, self.channel_name)
+
+    async def leave(self, group: str) -> None:
+        self.joined.discard(group)
+        await self.channel_layer.group_discard(group, self.channel_name)
+
+    def post(self, message: dict[str, str]) -> None:
+        if self._outbox_size > OUTBOX_CHARACTERS:
+            # The browser has fallen behind. It will ask for snapshots when it has caught up.
+            self._outbox.clear()
+            self._outbox_size = 0
+            self.post(push(behind=True))
+        self._outbox.append(message["text"])
+        self._outbox_size += len(message["text"])
+        self._has_mail.set()
+
+    async def _listen(self, receive: Any) -> None:
+        while (message := await receive())["type"] != "websocket.disconnect":
+            await getattr(self, get_handler_name(message))(message)
+
+    async def _drain(self) -> None:
+        while True:
+            message = await self.channel_layer.receive(self.channel_name)
+            if message["type"] == "push":
+                self.post(message)
+            else:
+                await getattr(self, get_handler_name(message))(message)
+
+    async def _deliver(self) -> None:
+        while await self._has_mail.wait():
+            while self._outbox:
+                text = self._outbox.popleft()
+                self._outbox_size -= len(text)
+                await self.base_send({"type": "websocket.send", "text": text})
+            self._has_mail.clear()

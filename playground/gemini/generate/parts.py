@@ -1,0 +1,73 @@
+"""The parts of one candidate: kept for the next request, and turned into blocks to show."""
+
+from playground.gemini.generate.streamed_calls import StreamedCall
+from playground.gemini.json_types import JsonObject, as_object, as_text
+from playground.gemini.media import referenced_id
+from playground.gemini.reply import Block, Call, Code, CodeOutput, Media, Text, Unknown
+
+_PLAIN_TEXT_FIELDS = {"text", "thought"}
+_BESIDE_THE_PAYLOAD = {"text", "thought", "thoughtSignature", "partMetadata", "mediaResolution", "videoMetadata"}
+
+
+def is_answer(part: JsonObject) -> bool:
+    return _payload_name(part) is not None or bool(as_text(part.get("text")) and not part.get("thought"))
+
+
+class PartList:
+    def __init__(self, blocks: list[Block]) -> None:
+        self._blocks = blocks
+        # A run of plain text is a Text until it is asked for, so that adding to it does not copy it.
+        self._parts: list[JsonObject | Text] = []
+        self._open_call: StreamedCall | None = None
+
+    def add(self, part: JsonObject) -> None:
+        if "functionCall" in part and (self._open_call or as_object(part["functionCall"]).get("willContinue")):
+            self._open_call = self._open_call or StreamedCall()
+            whole = self._open_call.add(part)
+            if whole is None:
+                return
+            part, self._open_call = whole, None
+
+        text, is_thought = as_text(part.get("text")), bool(part.get("thought"))
+        if text:
+            _extend(self._blocks, text, is_thought)
+        # Only unsigned text joins its neighbour: a signature must go back in the very part that it came in.
+        if part.keys() <= _PLAIN_TEXT_FIELDS:
+            if text:
+                _extend(self._parts, text, is_thought)
+            return
+        self._parts.append(part)
+        if name := _payload_name(part):
+            self._blocks.append(_block(name, part[name]))
+
+    def whole(self) -> list[JsonObject]:
+        return [
+            {"text": part.text} | ({"thought": True} if part.is_thought else {}) if isinstance(part, Text) else part
+            for part in self._parts
+        ]
+
+
+def _extend(items: list[Block] | list[JsonObject | Text], text: str, is_thought: bool) -> None:
+    last = items[-1] if items else None
+    if isinstance(last, Text) and last.is_thought == is_thought:
+        last.pieces.append(text)
+    else:
+        items.append(Text(is_thought, [text]))
+
+
+def _payload_name(part: JsonObject) -> str | None:
+    return next((name for name, value in part.items() if name not in _BESIDE_THE_PAYLOAD and value is not None), None)
+
+
+def _block(name: str, value: object) -> Block:
+    fields = as_object(value)
+    match name:
+        case "functionCall":
+            return Call(as_text(fields.get("name")), as_object(fields.get("args")), as_text(fields.get("id")))
+        case "inlineData" if attachment_id := referenced_id(fields):
+            return Media(attachment_id, as_text(fields.get("mimeType")))
+        case "executableCode":
+            return Code(as_text(fields.get("language")).lower(), as_text(fields.get("code")))
+        case "codeExecutionResult":
+            return CodeOutput(as_text(fields.get("output")), fields.get("outcome") == "OUTCOME_OK")
+    return Unknown(name, value)

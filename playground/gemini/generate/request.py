@@ -1,0 +1,76 @@
+from collections.abc import Sequence
+from urllib.parse import quote
+
+from playground.gemini.extra import field_of, merge
+from playground.gemini.generate.history import contents_of
+from playground.gemini.json_types import JsonObject, as_object, without_unset
+from playground.gemini.seam import Message, Output, Request, UnsendableError
+from playground.gemini.settings import ENUM_TYPE, JSON_TYPE, PLAIN_TYPE, Settings
+
+
+def build_request(settings: Settings, history: Sequence[Message]) -> Request:
+    instruction = settings.system_instruction
+    body = without_unset(
+        {
+            "systemInstruction": {"parts": [{"text": instruction}]} if instruction else None,
+            "contents": contents_of(history),
+            "generationConfig": _generation_config(settings) or None,
+            "safetySettings": [
+                {"category": f"HARM_CATEGORY_{category.upper()}", "threshold": threshold.upper()}
+                for category, threshold in settings.safety.items()
+            ],
+            "serviceTier": settings.service_tier,
+        }
+    )
+    if settings.extra:
+        if any(name.lower() == "contents" for name in settings.extra):
+            raise UnsendableError("history-in-extra")
+        body = merge(body, settings.extra)
+    method = "streamGenerateContent?alt=sse" if settings.stream else "generateContent"
+    return Request(f"models/{quote(settings.model, safe='')}:{method}", body, "contents", _output(body))
+
+
+def _generation_config(settings: Settings) -> JsonObject:
+    thinking = {
+        "thinkingLevel": settings.thinking_level.upper(),
+        "thinkingBudget": settings.thinking_budget,
+        "includeThoughts": settings.include_thoughts,
+    }
+    schema = None if settings.response_type == PLAIN_TYPE else settings.schema
+    resolution = settings.media_resolution
+    return without_unset(
+        {
+            "temperature": settings.temperature,
+            "topP": settings.top_p,
+            "topK": settings.top_k,
+            "maxOutputTokens": settings.max_output_tokens,
+            "stopSequences": settings.stop_sequences,
+            "candidateCount": settings.candidate_count,
+            "seed": settings.seed,
+            "presencePenalty": settings.presence_penalty,
+            "frequencyPenalty": settings.frequency_penalty,
+            "responseLogprobs": settings.response_logprobs,
+            "logprobs": settings.logprobs,
+            "mediaResolution": resolution and f"MEDIA_RESOLUTION_{resolution.upper()}",
+            "enableEnhancedCivicAnswers": settings.civic_answers,
+            "thinkingConfig": without_unset(thinking) or None,
+            "responseMimeType": settings.response_type or (None if schema is None else JSON_TYPE),
+            "responseSchema" if settings.schema_dialect == "openapi" else "responseJsonSchema": schema,
+        }
+    )
+
+
+def _output(body: JsonObject) -> Output:
+    """Read from the merged body, since extra JSON can ask for a schema too."""
+    config = as_object(field_of(body, "generationConfig"))
+    json_schema, openapi_schema = field_of(config, "responseJsonSchema"), field_of(config, "responseSchema")
+    if json_schema is not None and openapi_schema is not None:
+        raise UnsendableError("two-schemas")
+    mime_type = field_of(config, "responseMimeType")
+    if mime_type not in (JSON_TYPE, ENUM_TYPE):
+        return Output()
+    return Output(
+        "json" if mime_type == JSON_TYPE else "enum",
+        as_object(json_schema or openapi_schema) or None,
+        "json" if openapi_schema is None else "openapi",
+    )

@@ -1,0 +1,13 @@
+from playground.gemini.generate import GenerateContent
+from playground.gemini.json_types import JsonObject
+from playground.gemini.reply import Reply
+from playground.gemini.seam import Adapter
+
+ADAPTERS: dict[str, Adapter] = {"generate": GenerateContent()}
+
+
+def read_reply(protocol: str, content: JsonObject) -> Reply:
+    """Read a stored turn with the same code that read it live."""
+    fold = ADAPTERS[protocol].new_fold()
+    fold.feed(content)
+    return fold.reply

@@ -1,0 +1,63 @@
+"""Finding one's way in a thread's tree, and the history that a branch gives a model."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+
+from playground.files.models import Attachment
+from playground.gemini.protocols import read_reply
+from playground.gemini.reply import Status
+from playground.gemini.seam import Message
+from playground.runs.models import Turn, TurnFile
+
+
+class Tree:
+    """The shape of a thread, read in one query without any content."""
+
+    def __init__(self, thread_id: int) -> None:
+        self._parents = dict(Turn.objects.filter(thread_id=thread_id).order_by("pk").values_list("pk", "parent_id"))
+        self._children: defaultdict[int | None, list[int]] = defaultdict(list)
+        for turn_id, parent_id in self._parents.items():
+            self._children[parent_id].append(turn_id)
+
+    def branch(self, tip_id: int | None) -> list[int]:
+        """The turns from the first to the tip."""
+        turn_ids = []
+        while tip_id is not None:
+            turn_ids.append(tip_id)
+            tip_id = self._parents[tip_id]
+        return turn_ids[::-1]
+
+    def siblings(self, turn_id: int) -> list[int]:
+        return self._children[self._parents[turn_id]]
+
+    def newest_tip(self, turn_id: int) -> int:
+        while children := self._children.get(turn_id):
+            turn_id = children[-1]
+        return turn_id
+
+
+def files_of(turn_ids: Sequence[int]) -> defaultdict[int, dict[str, Attachment]]:
+    """Each turn's attachments, in order and by id."""
+    files: defaultdict[int, dict[str, Attachment]] = defaultdict(dict)
+    for link in TurnFile.objects.filter(turn_id__in=turn_ids).select_related("attachment"):
+        files[link.turn_id][str(link.attachment_id)] = link.attachment
+    return files
+
+
+def history_up_to(tip: Turn | None, *, drop_signatures: bool = False) -> tuple[list[Message], list[Attachment]]:
+    """The messages of a branch, and their files. Failed replies and prompts that were blocked are left out."""
+    if tip is None:
+        return [], []
+    rows = Turn.objects.filter(pk__in=Tree(tip.thread_id).branch(tip.pk)).order_by("-pk")
+    kept: dict[int, Message] = {}
+    skips_prompt = False
+    for turn_id, role, protocol, content, status, drops_earlier in rows.values_list(
+        "pk", "role", "protocol", "content", "run__status", "run__drops_signatures"
+    ):
+        if not (skips_prompt or status == Status.FAILED):
+            kept[turn_id] = Message(role, content, keeps_signatures=not drop_signatures)
+        # Left in, a blocked prompt would block every later turn too.
+        skips_prompt = status == Status.BLOCKED and bool(read_reply(protocol, content).block_reason)
+        drop_signatures = drop_signatures or bool(drops_earlier)
+    files = files_of(list(kept))
+    return list(reversed(kept.values())), [file for of_turn in files.values() for file in of_turn.values()]

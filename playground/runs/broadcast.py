@@ -1,0 +1,80 @@
+"""When a running reply's patches go out, and to whom.
+
+An audience is all the viewers who get the same HTML: those who read one language. A reply is rendered once for each
+audience that has asked for it, and not at all if none has.
+"""
+
+import asyncio
+import logging
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+
+from playground.core.live import layer, push
+from playground.runs.live_view import LiveView, Op
+from playground.runs.presentation import Scene
+
+logger = logging.getLogger(__name__)
+
+PATCH_EVERY_SECONDS = 0.05
+
+
+def audience_group(run_id: int, audience: str) -> str:
+    return f"run.{run_id}.{audience}"
+
+
+class Broadcast:
+    def __init__(self, run_id: int, scene: Callable[[], Scene]) -> None:
+        self._run_id, self._scene = run_id, scene
+        self._views: dict[str, LiveView] = {}
+        self._has_ended = False
+        self._changed = asyncio.Event()
+        self.note_change = self._changed.set
+        self._pacing = asyncio.create_task(self._pace())
+
+    async def _pace(self) -> None:
+        """Send the first change at once, and gather those that follow closely."""
+        while await self._changed.wait():
+            self._changed.clear()
+            if await self.send_changes():
+                await asyncio.sleep(PATCH_EVERY_SECONDS)
+
+    async def send_changes(self) -> bool:
+        sent = False
+        for audience, view in list(self._views.items()):
+            with self._contained(audience):
+                if ops := view.advance(self._scene()):
+                    sent = True
+                    await self._send_patch(audience, view, ops)
+        return sent
+
+    async def send_snapshot(self, audience: str, channel: str) -> bool:
+        """Return False if it is too late, and the stored reply is the one to show."""
+        if self._has_ended:
+            return False
+        await self.send_changes()
+        with self._contained(audience):
+            view = self._views.setdefault(audience, LiveView(audience))
+            html = view.snapshot(self._scene())
+            await layer().send(channel, push(run=self._run_id, number=view.number, html=html))
+        return True
+
+    async def end(self) -> None:
+        self._has_ended = True
+        self._pacing.cancel()
+        for audience, view in list(self._views.items()):
+            with self._contained(audience):
+                # Finishing renders every text whole, which takes a while for a long one.
+                await self._send_patch(audience, view, await asyncio.to_thread(view.finish, self._scene()))
+
+    async def _send_patch(self, audience: str, view: LiveView, ops: list[Op]) -> None:
+        patch = push(run=self._run_id, number=view.number, ops=ops)
+        await layer().group_send(audience_group(self._run_id, audience), patch)
+
+    @contextmanager
+    def _contained(self, audience: str) -> Iterator[None]:
+        """A fault in drawing a reply must not keep it from being saved. Its viewers load it once it has ended."""
+        try:
+            yield
+        except Exception:
+            logger.exception("Run %s could not be drawn", self._run_id)
+            self._views.pop(audience, None)

@@ -1,0 +1,45 @@
+"""Writing down how a run ended."""
+
+from dataclasses import asdict
+from decimal import Decimal
+
+from django.db import transaction
+
+from playground.gemini.errors import Failure
+from playground.gemini.facts import ModelFacts
+from playground.gemini.prices import estimate_cost
+from playground.gemini.reply import Status
+from playground.gemini.usage import Usage
+from playground.runs.events import Progress, pack
+from playground.runs.models import Bill, EventBatch, EventLog, Run, Spending, Turn
+
+_BILL_FIELDS = [field.name for field in Bill._meta.fields]
+_ENDING_FIELDS = [*_BILL_FIELDS, "status", "failure", "verdicts", "first_token_ms", "first_answer_ms", "total_ms"]
+
+
+def conclude(run: Run, progress: Progress, facts: ModelFacts | None, status: Status, failure: Failure | None) -> None:
+    """Fill in the ending, in memory."""
+    run.status = status.value
+    run.failure = asdict(failure) if failure else None
+    run.first_token_ms, run.first_answer_ms = progress.first_token_ms, progress.first_answer_ms
+
+    usages = progress.fold.usages()
+    total = sum(usages, Usage())
+    run.input_tokens, run.cached_tokens = total.input, total.cached
+    run.output_tokens, run.thinking_tokens = total.output, total.thinking
+    # Each request is priced by itself, as the rate depends on the size of its prompt.
+    costs = [estimate_cost(facts, usage, run.settings.get("service_tier", "")) for usage in usages] if facts else []
+    run.cost = sum(filter(None, costs), Decimal()) if costs and None not in costs else None
+
+
+def save_ending(run: Run, progress: Progress) -> None:
+    content, packed = progress.fold.content(), pack(progress.events)
+    with transaction.atomic():
+        if run.input_tokens or run.output_tokens or run.thinking_tokens:
+            bill = {name: getattr(run, name) for name in _BILL_FIELDS}
+            Spending.objects.create(user_id=run.user_id, connection_id=run.connection_id, model=run.model, **bill)
+        # Nothing matches if the conversation was deleted meanwhile.
+        if Run.objects.filter(pk=run.pk).update(**{name: getattr(run, name) for name in _ENDING_FIELDS}):
+            Turn.objects.filter(pk=run.pk).update(content=content)
+            EventLog.objects.create(run_id=run.pk, packed=packed)
+            EventBatch.objects.filter(run_id=run.pk).delete()

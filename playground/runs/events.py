@@ -1,0 +1,57 @@
+"""A run's events, and what they add up to. Live replies and crash recovery both read them through `Progress`."""
+
+import json
+import zlib
+from collections.abc import Sequence
+from enum import StrEnum
+from typing import NamedTuple
+
+from playground.gemini.json_types import JsonObject
+from playground.gemini.protocols import ADAPTERS
+
+
+class EventKind(StrEnum):
+    SENT = "sent"
+    """A request went out: the first, a retry, or one for the rest of a long answer."""
+    RECEIVED = "received"
+    REFUSED = "refused"
+
+
+class Event(NamedTuple):
+    at_ms: int
+    kind: str
+    text: str = ""
+    """JSON as it came, with the key hidden and media replaced by references."""
+
+
+def pack(events: Sequence[Event]) -> bytes:
+    return zlib.compress(json.dumps(events, separators=(",", ":")).encode(), 1)
+
+
+def unpack(packed: bytes) -> list[Event]:
+    return [Event(*event) for event in json.loads(zlib.decompress(packed))]
+
+
+class Progress:
+    def __init__(self, protocol: str) -> None:
+        self.fold = ADAPTERS[protocol].new_fold()
+        self.events: list[Event] = []
+        self.first_token_ms: int | None = None
+        self.first_answer_ms: int | None = None
+
+    def apply(self, event: Event, response: JsonObject | None = None) -> None:
+        """`response` is the event's text, for a caller that has parsed it already."""
+        self.events.append(event)
+        if event.kind == EventKind.SENT:
+            self.fold.start_exchange()
+        elif event.kind == EventKind.RECEIVED:
+            self.fold.feed(json.loads(event.text) if response is None else response)
+            if self.first_answer_ms is None:
+                self._time_first_output(event.at_ms)
+
+    def _time_first_output(self, at_ms: int) -> None:
+        for candidate in self.fold.reply.candidates.values():
+            if candidate.blocks and self.first_token_ms is None:
+                self.first_token_ms = at_ms
+            if candidate.has_answer:
+                self.first_answer_ms = at_ms

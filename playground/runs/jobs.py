@@ -1,0 +1,112 @@
+"""From settings and a branch to a stored run that is ready to be carried out."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from django.core.exceptions import ValidationError
+from django.utils.translation import gettext as _
+
+from playground.accounts.models import User
+from playground.connections.advice import ADVICE
+from playground.connections.catalog import model_facts
+from playground.connections.models import Connection
+from playground.core import limits
+from playground.files.models import Attachment
+from playground.gemini.endpoint import Endpoint
+from playground.gemini.errors import UpstreamError
+from playground.gemini.extra import project_resources
+from playground.gemini.facts import ModelFacts
+from playground.gemini.json_types import JsonObject
+from playground.gemini.prompts import inline_part, linked_part, prompt_content
+from playground.gemini.protocols import ADAPTERS
+from playground.gemini.reply import Status
+from playground.gemini.seam import Message, Request
+from playground.gemini.settings import Settings
+from playground.runs.branches import history_up_to
+from playground.runs.models import Run, Turn, TurnFile
+
+
+@dataclass(frozen=True)
+class Prompt:
+    text: str
+    attachments: Sequence[Attachment] = ()
+
+    def content(self) -> JsonObject:
+        parts = [
+            linked_part(file.uri, file.mime_type) if file.uri else inline_part(file.pk, file.mime_type)
+            for file in self.attachments
+        ]
+        return prompt_content(self.text, parts)
+
+
+@dataclass(frozen=True)
+class Job:
+    """All that a run needs, read beforehand so that carrying it out waits for no query."""
+
+    user: User
+    connection: Connection
+    endpoint: Endpoint
+    is_trusted: bool
+    settings: Settings
+    facts: ModelFacts
+    request: Request = field(repr=False)
+    files: dict[str, Attachment]
+
+
+def prepare_job(
+    user: User, connection: Connection, settings: Settings, after: Turn | None, prompt: Prompt | None
+) -> Job:
+    """Build the request that follows the turn `after`. Raises ValidationError if it cannot be sent."""
+    history, files = history_up_to(after, drop_signatures=settings.without_signatures)
+    if prompt:
+        history.append(Message("user", prompt.content()))
+        files += prompt.attachments
+    request = ADAPTERS[settings.protocol].build_request(settings, history)
+    try:
+        endpoint = connection.endpoint()
+    except UpstreamError as error:
+        advice = ADVICE[error.failure.kind]
+        raise ValidationError(f"{advice.headline}. {advice.remedy}") from None
+
+    if sum(file.size for file in files) * 4 // 3 > limits.INLINE_REQUEST_BYTES:
+        message = _(
+            "The files of this conversation come to more than the %(limit)d MB that one request can carry once "
+            "encoded. Attach less, attach large files by URL, or start a new conversation."
+        )
+        raise ValidationError(message, params={"limit": limits.INLINE_REQUEST_BYTES // limits.MEGABYTE})
+    if not connection.is_managed_by(user) and (names := project_resources(request.body, endpoint.base_url)):
+        message = _("%(name)s is stored under a key that others share. Use a connection of your own to reach it.")
+        raise ValidationError(message, params={"name": names[0][:200]})
+
+    facts = model_facts(connection, settings.model)
+    by_id = {str(file.pk): file for file in files}
+    return Job(user, connection, endpoint, connection.is_trusted(), settings, facts, request, by_id)
+
+
+def store_prompt(user: User, thread_id: int, parent: Turn | None, prompt: Prompt) -> Turn:
+    turn = Turn.objects.create(thread_id=thread_id, parent=parent, author=user, role="user", content=prompt.content())
+    TurnFile.objects.bulk_create(TurnFile(turn=turn, attachment=file) for file in prompt.attachments)
+    return turn
+
+
+def store_run(job: Job, parent: Turn, worker: str) -> Run:
+    """Add a running reply under `parent`. Call it in a transaction. Raises ValidationError past the user's limit."""
+    if Run.objects.filter(status=Status.RUNNING, user=job.user).count() >= limits.RUNS_AT_ONCE_PER_USER:
+        message = _("You have %(limit)d replies running, which is the limit. Wait for one, or stop one.")
+        raise ValidationError(message, params={"limit": limits.RUNS_AT_ONCE_PER_USER})
+    turn = Turn.objects.create(
+        thread_id=parent.thread_id, parent=parent, author=job.user, role="model", protocol=job.settings.protocol
+    )
+    return Run.objects.create(
+        turn=turn,
+        user=job.user,
+        connection=job.connection,
+        connection_name=job.connection.name,
+        is_simulated=job.connection.is_simulated,
+        model=job.settings.model,
+        settings=job.settings.to_json(),
+        request={"url": job.endpoint.url(job.request.path), "body": job.request.without_history()},
+        output=job.request.output.kind,
+        drops_signatures=job.settings.without_signatures,
+        worker=worker,
+    )

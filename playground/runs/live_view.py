@@ -1,0 +1,118 @@
+"""What one audience has been sent of a running reply, and the ops that bring it up to date.
+
+    ["text", id, ops]   apply text ops to the element with this id
+    ["add", id, html]   append a block to the element with this id
+    ["morph", html]     make the element of the same id like this one, leaving alone what is marked data-keep
+
+static/js/reply-patches.js applies them.
+"""
+
+from dataclasses import dataclass, field
+from typing import Any
+
+from django.utils import translation
+
+from playground.gemini.reply import Block, Candidate, Text
+from playground.rendering import GrowingJson, GrowingMarkdown, GrowingText
+from playground.runs.presentation import Scene, Spot, render_block, render_frame
+
+Op = list[Any]
+
+
+@dataclass
+class _ShownText:
+    spot: Spot
+    block: Text
+    growing: GrowingText
+    piece_count: int = 0
+
+    def catch_up(self) -> bool:
+        pieces = self.block.pieces[self.piece_count :]
+        self.piece_count += len(pieces)
+        if pieces:
+            self.growing.append("".join(pieces))
+        return bool(pieces)
+
+
+@dataclass
+class _ShownCandidate:
+    block_count: int = 0
+    texts: dict[int, _ShownText] = field(default_factory=dict)
+    open_text: _ShownText | None = None
+
+
+class LiveView:
+    def __init__(self, language: str) -> None:
+        self.number = 0
+        self._language = language
+        self._candidates: dict[int, _ShownCandidate] = {}
+        self._frame_state: object = None
+
+    def advance(self, scene: Scene) -> list[Op]:
+        ops = self._frame_ops(scene) + self._block_ops(scene)
+        self.number += bool(ops)
+        return ops
+
+    def finish(self, scene: Scene) -> list[Op]:
+        """The last patch, after which the page is the same as a fresh load."""
+        ops = self._block_ops(scene)
+        with translation.override(self._language):
+            for shown in self._candidates.values():
+                for text in shown.texts.values():
+                    if text_ops := text.growing.finish():
+                        ops.append(["text", text.spot.text_id, text_ops])
+                    if text.block.is_thought:
+                        ops.append(["morph", render_block(scene, text.spot, text.block, None)])
+        self.number += 1
+        return ops + self._frame_ops(scene)
+
+    def snapshot(self, scene: Scene) -> str:
+        """The whole reply. Call `advance` first, unless this is the view's first use."""
+        self._frame_state = _frame_state(scene)
+        self._block_ops(scene)
+
+        def text_html(spot: Spot, block: Text) -> str:
+            return self._candidates[spot.candidate.index].texts[spot.position].growing.html()
+
+        with translation.override(self._language):
+            return render_frame(scene, text_html)
+
+    def _frame_ops(self, scene: Scene) -> list[Op]:
+        state = _frame_state(scene)
+        if state == self._frame_state:
+            return []
+        self._frame_state = state
+        with translation.override(self._language):
+            return [["morph", render_frame(scene, None)]]
+
+    def _block_ops(self, scene: Scene) -> list[Op]:
+        ops: list[Op] = []
+        for candidate in scene.reply.candidates.values():
+            shown = self._candidates.setdefault(candidate.index, _ShownCandidate())
+            # Only a candidate's last block can have grown.
+            if (text := shown.open_text) and text.catch_up() and (text_ops := text.growing.flush()):
+                ops.append(["text", text.spot.text_id, text_ops])
+            for block in candidate.blocks[shown.block_count :]:
+                with translation.override(self._language):
+                    ops += self._new_block_ops(scene, candidate, shown, block)
+        return ops
+
+    def _new_block_ops(self, scene: Scene, candidate: Candidate, shown: _ShownCandidate, block: Block) -> list[Op]:
+        ops: list[Op] = []
+        if (earlier := shown.open_text) and earlier.block.is_thought:
+            ops.append(["morph", render_block(scene, earlier.spot, earlier.block, None)])
+        spot = Spot(scene.run.pk, candidate, shown.block_count)
+        shown.block_count += 1
+        shown.open_text, text_html = None, ""
+        if isinstance(block, Text):
+            text = _ShownText(spot, block, GrowingJson() if scene.is_json(block) else GrowingMarkdown())
+            shown.open_text = shown.texts[spot.position] = text
+            text.catch_up()
+            text.growing.flush()
+            text_html = text.growing.html()
+        return [*ops, ["add", spot.list_id, render_block(scene, spot, block, text_html)]]
+
+
+def _frame_state(scene: Scene) -> object:
+    """Everything that the frame of a running reply depends on."""
+    return scene.is_running, scene.wait, scene.is_unsaved, [candidate.index for candidate in scene.candidates]

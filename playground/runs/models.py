@@ -1,0 +1,129 @@
+from django.conf import settings
+from django.db import models
+from django.utils import timezone
+
+from playground.connections.models import Connection
+from playground.core import limits
+from playground.core.fields import PayloadField
+from playground.files.models import Attachment
+from playground.gemini.reply import Status
+
+
+class Thread(models.Model):
+    """A tree of turns. Whatever owns the thread decides who may read it."""
+
+    def __str__(self) -> str:
+        return f"Thread {self.pk}"
+
+
+class Turn(models.Model):
+    """A prompt or a reply. A reply's content is written once, when its run ends; nothing changes afterwards."""
+
+    thread = models.ForeignKey(Thread, on_delete=models.CASCADE, related_name="turns")
+    # Turns only go when their thread does, and following this link would take a query for each.
+    parent = models.ForeignKey("self", null=True, on_delete=models.DO_NOTHING, related_name="children")
+    author = models.ForeignKey(settings.AUTH_USER_MODEL, null=True, on_delete=models.SET_NULL, related_name="+")
+    role = models.CharField(max_length=8)
+    protocol = models.CharField(max_length=16, default="generate")
+    content = PayloadField(default=dict)
+    created_at = models.DateTimeField(default=timezone.now)
+
+    def __str__(self) -> str:
+        return f"Turn {self.pk}"
+
+
+class TurnFile(models.Model):
+    """A file that a turn holds. A reference in a turn's content opens nothing without one of these."""
+
+    turn = models.ForeignKey(Turn, on_delete=models.CASCADE, related_name="files")
+    attachment = models.ForeignKey(Attachment, on_delete=models.CASCADE, related_name="uses")
+
+    class Meta:
+        ordering = ["pk"]
+
+    def __str__(self) -> str:
+        return f"File of turn {self.turn_id}"
+
+
+class Bill(models.Model):
+    """Tokens, and their estimated cost in US dollars where the model's price is known."""
+
+    input_tokens = models.PositiveBigIntegerField(default=0)
+    cached_tokens = models.PositiveBigIntegerField(default=0)
+    output_tokens = models.PositiveBigIntegerField(default=0)
+    thinking_tokens = models.PositiveBigIntegerField(default=0)
+    cost = models.DecimalField(max_digits=24, decimal_places=9, null=True)
+
+    class Meta:
+        abstract = True
+
+
+class Run(Bill):
+    """What was sent to get one reply, and how it went."""
+
+    turn = models.OneToOneField(Turn, primary_key=True, on_delete=models.CASCADE, related_name="run")
+    user = models.ForeignKey(settings.AUTH_USER_MODEL, on_delete=models.CASCADE, related_name="runs")
+    connection = models.ForeignKey(Connection, null=True, on_delete=models.SET_NULL, related_name="+")
+    connection_name = models.TextField()
+    is_simulated = models.BooleanField(default=False)
+    model = models.CharField(max_length=limits.MODEL_ID_CHARACTERS)
+    settings = PayloadField()
+    request = PayloadField()
+    """The URL, and the body without its history, which is the turn's ancestors."""
+    output = models.CharField(max_length=8, default="text")
+    drops_signatures = models.BooleanField(default=False)
+
+    status = models.CharField(max_length=16, default=Status.RUNNING.value)
+    worker = models.CharField(max_length=100)
+    """The channel on which the process that has this run listens."""
+    stop_requested = models.BooleanField(default=False)
+    failure = PayloadField(null=True)
+    verdicts = PayloadField(null=True)
+    """How each candidate, by its index, stands against the schema."""
+
+    started_at = models.DateTimeField(default=timezone.now)
+    first_token_ms = models.PositiveIntegerField(null=True)
+    first_answer_ms = models.PositiveIntegerField(null=True)
+    total_ms = models.PositiveIntegerField(null=True)
+
+    class Meta:
+        indexes = [models.Index(fields=["status", "user"])]
+
+    def __str__(self) -> str:
+        return f"Run {self.pk}"
+
+    @property
+    def is_running(self) -> bool:
+        return self.status == Status.RUNNING
+
+
+class EventBatch(models.Model):
+    """Events of a run that has not ended, saved a few times a second so that a crash loses almost nothing."""
+
+    run = models.ForeignKey(Run, on_delete=models.CASCADE, related_name="batches")
+    events = PayloadField()
+
+    def __str__(self) -> str:
+        return f"Events of run {self.run_id}"
+
+
+class EventLog(models.Model):
+    """Every event of a run that has ended, packed by `events.pack`."""
+
+    run = models.OneToOneField(Run, primary_key=True, on_delete=models.CASCADE, related_name="log")
+    packed = models.BinaryField()
+
+    def __str__(self) -> str:
+        return f"Log of run {self.pk}"
+
+
+class Spending(Bill):
+    """The ledger. It outlives runs, so deleting a conversation refunds nothing."""
+
+    user = models.ForeignKey(settings.AUTH_USER_MODEL, null=True, on_delete=models.SET_NULL, related_name="+")
+    connection_id = models.UUIDField(null=True)
+    model = models.CharField(max_length=limits.MODEL_ID_CHARACTERS)
+    spent_at = models.DateTimeField(default=timezone.now)
+
+    def __str__(self) -> str:
+        return f"Spending on {self.model}"

@@ -1,0 +1,116 @@
+"""The runs of this process, and how views and sockets reach the process that has a run."""
+
+import asyncio
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from contextvars import Context
+from functools import partial
+
+from asgiref.sync import async_to_sync
+from django.db import transaction
+from django.db.models import QuerySet
+
+from playground.core.live import layer
+from playground.gemini.errors import Failure, Kind
+from playground.gemini.reply import Status
+from playground.runs.active import ActiveRun
+from playground.runs.jobs import Job, store_run
+from playground.runs.models import Run, Turn
+from playground.runs.recovery import settle_orphans
+from playground.runs.writer import Writer, save_events
+
+SAVE_EVERY_SECONDS = 0.3
+SHUTDOWN_SECONDS = 10
+
+
+class Runner:
+    def __init__(self, channel: str) -> None:
+        self.channel = channel
+        self.writer = Writer()
+        self._loop = asyncio.get_running_loop()
+        self._active: dict[int, ActiveRun] = {}
+        self._tasks: set[asyncio.Task[None]] = set()
+
+    def launch(self, run: Run, job: Job) -> None:
+        """Callable from any thread. In the request's context, a task would lose the database when the request ends."""
+        self._loop.call_soon_threadsafe(self._begin, run, job, context=Context())
+
+    def _begin(self, run: Run, job: Job) -> None:
+        active = self._active[run.pk] = ActiveRun(run, job, self.writer)
+        task = asyncio.create_task(self._carry_out(active))
+        self._tasks.add(task)
+        task.add_done_callback(self._tasks.discard)
+
+    async def _carry_out(self, active: ActiveRun) -> None:
+        try:
+            await active.carry_out()
+        finally:
+            del self._active[active.run.pk]
+
+    async def save_events(self) -> None:
+        while True:
+            await asyncio.sleep(SAVE_EVERY_SECONDS)
+            unsaved = {
+                run_id: events
+                for run_id, active in self._active.items()
+                if (events := active.calls.progress.events[active.saved_event_count :])
+            }
+            if unsaved and await self.writer.write(partial(save_events, unsaved)):
+                for run_id in unsaved.keys() & self._active.keys():
+                    self._active[run_id].saved_event_count += len(unsaved[run_id])
+
+    async def obey_signals(self) -> None:
+        while True:
+            signal = await layer().receive(self.channel)
+            active = self._active.get(signal["run"])
+            if signal["type"] == "stop":
+                if active:
+                    active.end_early(Status.STOPPED)
+            elif not (active and await active.broadcast.send_snapshot(signal["audience"], signal["to"])):
+                await layer().send(signal["to"], {"type": "run.ended", "run": signal["run"]})
+
+    async def interrupt_all(self) -> None:
+        for active in self._active.values():
+            active.end_early(Status.INTERRUPTED, Failure(Kind.SHUTDOWN))
+        if self._tasks:
+            await asyncio.wait(self._tasks, timeout=SHUTDOWN_SECONDS)
+
+
+_runner: Runner | None = None
+
+
+@asynccontextmanager
+async def serving() -> AsyncIterator[None]:
+    """Carry out runs for as long as the server is up."""
+    global _runner
+    runner = _runner = Runner(await layer().new_channel())
+    await runner.writer.write(settle_orphans)
+    duties = [asyncio.create_task(runner.save_events()), asyncio.create_task(runner.obey_signals())]
+    try:
+        yield
+    finally:
+        await runner.interrupt_all()
+        _runner = None
+        for duty in duties:
+            duty.cancel()
+        await runner.writer.close()
+
+
+def start_run(job: Job, parent: Turn) -> Run:
+    """Store a reply to `parent`, and start on it when the caller's transaction commits."""
+    assert _runner, "Runs need the server's lifespan: use `serve` or `runserver`."
+    run = store_run(job, parent, _runner.channel)
+    transaction.on_commit(partial(_runner.launch, run, job))
+    return run
+
+
+def stop_runs(runs: QuerySet[Run]) -> None:
+    running = runs.filter(status=Status.RUNNING)
+    running.update(stop_requested=True)
+    for run_id, worker in running.values_list("pk", "worker"):
+        async_to_sync(layer().send)(worker, {"type": "stop", "run": run_id})
+
+
+async def ask_for_snapshot(run_id: int, worker: str, audience: str, channel: str) -> None:
+    """The channel gets the reply so far as a push or, if the run is over, a `run.ended` message."""
+    await layer().send(worker, {"type": "watch", "run": run_id, "audience": audience, "to": channel})

@@ -1,0 +1,31 @@
+"""Counts, times and money as replies show them."""
+
+from decimal import Decimal
+
+from django import template
+from django.utils.formats import number_format
+from django.utils.translation import gettext as _
+
+register = template.Library()
+
+
+@register.filter
+def count(number: int) -> str:
+    return number_format(number, force_grouping=True)
+
+
+@register.filter
+def duration(milliseconds: int) -> str:
+    if milliseconds < 100:
+        return _("%d ms") % milliseconds
+    if milliseconds < 60_000:
+        return _("%.1f s") % (milliseconds / 1000)
+    minutes, seconds = divmod(round(milliseconds / 1000), 60)
+    return _("%(minutes)d min %(seconds)d s") % {"minutes": minutes, "seconds": seconds}
+
+
+@register.filter
+def dollars(amount: Decimal) -> str:
+    """Cents at least, and two significant digits however small the amount."""
+    places = max(2, 1 - amount.adjusted()) if amount else 2
+    return f"${amount:,.{places}f}"

@@ -1,0 +1,92 @@
+"""The workbench page, and what it loads on demand."""
+
+import uuid
+from collections.abc import Sequence
+from typing import Any
+
+from asgiref.sync import sync_to_async
+from django.http import HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.views.decorators.csrf import ensure_csrf_cookie
+from django.views.decorators.http import require_GET, require_POST
+
+from playground.accounts.requests import SignedInRequest
+from playground.connections.access import usable_connection, usable_connections
+from playground.connections.catalog import model_choices, needs_refresh, refresh_models
+from playground.connections.models import Connection
+from playground.conversations.access import own_lanes, own_turn
+from playground.conversations.models import Lane
+from playground.files.forms import attachments_in_order
+from playground.gemini.json_types import JsonObject
+from playground.runs.branches import Tree
+from playground.workbench.drafts import first_draft, save_first_draft
+from playground.workbench.forms.panel import Panel
+from playground.workbench.forms.settings import SettingsForm
+from playground.workbench.starters import starters
+from playground.workbench.transcript import page_ending_at
+
+
+@require_GET
+@ensure_csrf_cookie
+def new(request: SignedInRequest) -> HttpResponse:
+    connections = list(usable_connections(request.user))
+    draft = first_draft(request.user, connections)
+    if chosen := request.GET.get("connection"):
+        save_first_draft(request.user, draft | {"connection": str(usable_connection(request.user, chosen).pk)})
+        return redirect("workbench:new")
+    return _workbench(request, draft, connections, conversation_id=uuid.uuid4(), starters=starters())
+
+
+@require_GET
+@ensure_csrf_cookie
+def conversation(request: SignedInRequest, id: uuid.UUID) -> HttpResponse:
+    lane = get_object_or_404(own_lanes(request.user), conversation=id)
+    return _workbench(
+        request,
+        lane.draft,
+        list(usable_connections(request.user)),
+        conversation=lane.conversation,
+        conversation_id=id,
+        tip=lane.tip_id,
+        page=page_ending_at(lane.conversation.thread_id, lane.tip_id),
+    )
+
+
+@require_GET
+def earlier_turns(request: SignedInRequest, id: int) -> HttpResponse:
+    tip = own_turn(request.user, id)
+    return render(request, "workbench/_turns.html", {"page": page_ending_at(tip.thread_id, tip.pk)})
+
+
+@require_POST
+def switch_branch(request: SignedInRequest, id: int) -> HttpResponse:
+    turn = own_turn(request.user, id)
+    tip = Tree(turn.thread_id).newest_tip(turn.pk)
+    lane = get_object_or_404(own_lanes(request.user).defer("draft"), conversation__thread=turn.thread_id)
+    Lane.objects.filter(pk=lane.pk).update(tip=tip)
+    context = {"page": page_ending_at(turn.thread_id, tip), "conversation_id": lane.conversation_id, "tip": tip}
+    return render(request, "workbench/_moved.html", context)
+
+
+@require_GET
+async def models(request: SignedInRequest) -> HttpResponse:
+    connection = await sync_to_async(usable_connection)(request.user, request.GET.get("connection", ""))
+    if needs_refresh(connection):
+        await refresh_models(connection)
+    return render(request, "workbench/_model.html#choices", {"models": model_choices(connection)})
+
+
+def _workbench(
+    request: SignedInRequest, draft: JsonObject, connections: Sequence[Connection], **context: Any
+) -> HttpResponse:
+    form = SettingsForm(draft, connections)
+    connection = form.chosen_connection
+    context |= {
+        "panel": Panel(form),
+        "connection": connection,
+        "models": model_choices(connection) if connection else [],
+        "models_are_stale": connection and needs_refresh(connection),
+        "draft": draft,
+        "attachments": attachments_in_order(request.user, draft.get("attachments", [])),
+    }
+    return render(request, "workbench/page.html", context)

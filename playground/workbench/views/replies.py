@@ -1,0 +1,67 @@
+"""What can be done with one reply."""
+
+import json
+from collections.abc import Iterator
+from typing import Any
+
+from django import forms
+from django.http import Http404, HttpResponse
+from django.utils.translation import gettext as _
+from django.views.decorators.http import require_GET, require_POST
+
+from playground.accounts.requests import SignedInRequest
+from playground.conversations.access import own_run, own_runs
+from playground.gemini.json_types import JsonObject
+from playground.gemini.protocols import read_reply
+from playground.rendering import displayable
+from playground.runs.presentation import json_html, render_text_safely
+from playground.runs.service import stop_runs
+from playground.workbench.forms.settings import SettingsForm
+
+
+@require_POST
+def stop(request: SignedInRequest, id: int) -> HttpResponse:
+    stop_runs(own_runs(request.user).filter(pk=own_run(request.user, id).pk))
+    return HttpResponse(status=204)
+
+
+@require_GET
+def text(request: SignedInRequest, id: int, candidate: int) -> HttpResponse:
+    turn = own_run(request.user, id).turn
+    found = read_reply(turn.protocol, turn.content).candidates.get(candidate)
+    if found is None:
+        raise Http404
+    return HttpResponse(displayable(found.text()), content_type="text/plain; charset=utf-8")
+
+
+@require_GET
+def details(request: SignedInRequest, id: int) -> HttpResponse:
+    run = own_run(request.user, id)
+    context = {
+        "run": run,
+        "reply": read_reply(run.turn.protocol, run.turn.content),
+        "settings": list(_described(run.settings)),
+        "response": json_html(run.turn.content),
+    }
+    return HttpResponse(render_text_safely("workbench/_details.html", context))
+
+
+def _described(settings: JsonObject) -> Iterator[dict[str, Any]]:
+    """What was set, in the form's order and words."""
+    values = settings | {f"safety_{category}": value for category, value in settings.get("safety", {}).items()}
+    for name, field in SettingsForm.base_fields.items():
+        value = values.get(name)
+        if value is None or name == "model" or (name == "schema_dialect" and "schema" not in values):
+            continue
+        if isinstance(value, dict):
+            yield {"label": field.label, "html": json_html(value)}
+        elif isinstance(value, bool):
+            if value or name == "stream":
+                yield {"label": field.label, "text": _("On") if value else _("Off")}
+        elif isinstance(field, forms.ChoiceField):
+            yield {"label": field.label, "text": dict(field.choices).get(value, value)}  # type: ignore[arg-type]
+        else:
+            shown = (
+                ", ".join(json.dumps(item, ensure_ascii=False) for item in value) if isinstance(value, list) else value
+            )
+            yield {"label": field.label, "text": str(shown)}

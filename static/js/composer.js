@@ -1,0 +1,95 @@
+// Run, Retry and Stop.
+import { handOver, inTurn } from "./drafts.js";
+import { setDrawer } from "./drawers.js";
+import { runningReplies } from "./live-replies.js";
+import { followEnd } from "./scrolling.js";
+import { fill, forms, markErrors, post, postedValues, prompt, tray } from "./workbench-form.js";
+
+const composer = forms[1];
+const [runButton, stopButton, feedback] = ["run", "stop", "feedback-prompt"].map((id) => document.getElementById(id));
+let isSending = false;
+
+export function run() {
+  return send(async () => {
+    if (!(await tray.settled())) return showProblem(feedback.dataset.uploadFailed);
+    await inTurn(async () => {
+      const values = postedValues();
+      if (!(await submit(composer.action, values))) return;
+      // Whatever was typed or attached while the request was on its way stays.
+      if (prompt.value.startsWith(values.prompt)) fill({ prompt: prompt.value.slice(values.prompt.length) });
+      tray.discard(values.attachments);
+    });
+  });
+}
+
+function runAgain({ rerun: url, limit, unsigned }) {
+  return send(() => inTurn(async () => {
+    if (limit) fill({ max_output_tokens: limit });
+    const accepted = await submit(url, { ...postedValues(), without_signatures: unsigned === undefined ? "" : "on" });
+    if (accepted) prompt.focus();
+  }));
+}
+
+async function send(work) {
+  if (isSending || runningReplies().length) return;
+  isSending = true;
+  feedback.replaceChildren();
+  runButton.classList.add("htmx-request");
+  try {
+    await work();
+  } finally {
+    isSending = false;
+    runButton.classList.remove("htmx-request");
+  }
+}
+
+function submit(url, values) {
+  return handOver(async () => {
+    const status = await post(url, document.getElementById("sender"), values, { target: "#turns" });
+    if (status === 422) revealError();
+    if (status === 200) followEnd();
+    return status === 200;
+  });
+}
+
+function showProblem(text) {
+  feedback.replaceChildren(Object.assign(document.createElement("p"), { className: "errorlist", textContent: text }));
+}
+
+function revealError() {
+  const wrong = markErrors();
+  for (const control of wrong) control.closest("details")?.setAttribute("open", "");
+  const drawer = wrong[0]?.closest(".drawer");
+  if (drawer) setDrawer(drawer, true);
+  wrong[0]?.focus();
+}
+
+function showState() {
+  const isRunning = runningReplies().length > 0;
+  if (!isRunning && document.activeElement === stopButton) prompt.focus();
+  stopButton.hidden = !isRunning;
+  // Not `disabled`, which would drop the focus.
+  runButton.ariaDisabled = String(isRunning);
+}
+
+for (const form of forms) {
+  form.addEventListener("submit", (event) => event.preventDefault());
+  form.addEventListener("keydown", (event) => {
+    if (event.key !== "Enter" || !(event.ctrlKey || event.metaKey) || event.target.closest("dialog")) return;
+    event.preventDefault();
+    run();
+  });
+}
+// The second click of a double click may come after a quick reply has ended.
+runButton.addEventListener("click", (event) => { if (event.detail < 2) run(); });
+stopButton.addEventListener("click", () => {
+  for (const reply of runningReplies()) htmx.ajax("POST", reply.dataset.stopUrl, { source: stopButton, swap: "none" });
+});
+addEventListener("click", (event) => {
+  const button = event.target.closest("[data-rerun]");
+  if (button && event.detail < 2) runAgain(button.dataset);
+});
+composer.addEventListener("input", () => { if (!isSending) feedback.replaceChildren(); });
+addEventListener("replies-changed", showState);
+showState();
+if (/Mac|iP/.test(navigator.platform)) runButton.querySelector("kbd span").textContent = "⌘";

@@ -1,0 +1,84 @@
+// Keeps every running reply on the page up to date: a snapshot first, then numbered patches.
+import { applyOps, applySnapshot } from "./reply-patches.js";
+import { LiveSocket } from "./socket.js";
+import { showRequestProblem } from "./toasts.js";
+
+const SAY_OFFLINE_AFTER_MS = 3000;
+const [turns, offline, announcer] = ["turns", "offline", "announcer"].map((id) => document.getElementById(id));
+const socket = new LiveSocket("/socket/");
+// For each run: its element, and the number of the last patch applied, which is null until a snapshot has come.
+const watched = new Map();
+let offlineTimer;
+
+const replyOf = (run) => document.getElementById(`r${run}`);
+export const runningReplies = () => [...turns.querySelectorAll(":scope > .turn > [data-status=running]")];
+
+function watch(run) {
+  watched.set(run, { reply: replyOf(run), number: null });
+  socket.send({ watch: run });
+}
+
+function watchWhatIsRunning() {
+  for (const run of watched.keys()) {
+    if (replyOf(run)?.dataset.status === "running") continue;
+    watched.delete(run);
+    socket.send({ leave: run });
+  }
+  for (const reply of runningReplies()) {
+    const run = Number(reply.dataset.run);
+    if (watched.get(run)?.reply === reply) continue;
+    watch(run);
+    announcer.textContent = announcer.dataset.started;
+  }
+  dispatchEvent(new Event("replies-changed"));
+}
+
+function receive({ run, number, html, ops, gone }) {
+  const state = watched.get(run);
+  if (gone) {
+    state.reply.closest(".turn").remove();
+    showRequestProblem(404);
+    return watchWhatIsRunning();
+  }
+  if (html) applySnapshot(state.reply, html);
+  else if (state.number === null || number <= state.number) return;
+  else if (number > state.number + 1) return watch(run);
+  else applyOps(ops);
+
+  Object.assign(state, { reply: replyOf(run), number });
+  if (state.reply.dataset.status !== "running") finish(run, state.reply);
+}
+
+function finish(run, reply) {
+  htmx.process(reply);
+  announcer.textContent = reply.querySelector("[data-outcome]").textContent;
+  forgetRunning(run);
+  watchWhatIsRunning();
+}
+
+function forgetRunning(run) {
+  document.querySelector(`[data-running="${run}"]`)?.remove();
+}
+
+socket.addEventListener("push", ({ detail: push }) => {
+  if (push.behind) [...watched.keys()].forEach(watch);
+  if (push.ended) {
+    forgetRunning(push.ended);
+    if (watched.has(push.ended)) watch(push.ended);
+  }
+  if (watched.has(push.run)) receive(push);
+});
+socket.addEventListener("open", () => {
+  clearTimeout(offlineTimer);
+  offlineTimer = undefined;
+  offline.hidden = true;
+  [...watched.keys()].forEach(watch);
+});
+socket.addEventListener("lost", () => {
+  offlineTimer ??= setTimeout(() => {
+    offlineTimer = undefined;
+    offline.hidden = watched.size === 0;
+  }, SAY_OFFLINE_AFTER_MS);
+});
+turns.addEventListener("htmx:afterSwap", watchWhatIsRunning);
+watchWhatIsRunning();

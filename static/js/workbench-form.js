@@ -1,0 +1,52 @@
+// The workbench's form stands in three places on the page. This reads and fills it as one.
+export const forms = ["instruction", "composer", "settings"].map((id) => document.getElementById(id));
+export const tray = document.querySelector("attachment-tray");
+export const prompt = document.getElementById("id_prompt");
+
+const controls = () => forms.flatMap((form) => [...form.elements]).filter(({ name, type }) => name && type !== "hidden");
+const isTick = ({ type }) => type === "checkbox" || type === "radio";
+
+/** What has been typed and chosen, by name. An unticked checkbox is "". */
+export function typedValues() {
+  const values = {};
+  for (const control of controls()) {
+    if (!isTick(control) || control.checked) values[control.name] = control.value;
+    else values[control.name] ??= "";
+  }
+  return values;
+}
+
+/** All that a request needs, with where the page stands. */
+export function postedValues() {
+  const { conversation, tip } = forms[1].elements;
+  return { ...typedValues(), attachments: tray.ids, conversation: conversation.value, tip: tip.value };
+}
+
+export function fill(values) {
+  for (const control of controls()) {
+    const value = values[control.name];
+    if (value === undefined || (isTick(control) ? control.checked === (control.value === value) : control.value === value)) continue;
+    if (isTick(control)) control.checked = control.value === value;
+    else control.value = value;
+    for (const type of ["input", "change"]) control.dispatchEvent(new Event(type, { bubbles: true }));
+  }
+}
+
+/** Mark the controls that have an error beside them. Returns them in page order. */
+export function markErrors() {
+  return controls().filter((control) => {
+    const isWrong = Boolean(document.querySelector(`#feedback-${control.name} .errorlist`));
+    control.ariaInvalid = isWrong ? "true" : null;
+    return isWrong;
+  });
+}
+
+/** Post through htmx. Resolves to the HTTP status, which is 0 if no answer came or the browser is sent elsewhere. */
+export async function post(url, source, values, options) {
+  let status = 0;
+  const note = ({ detail: { xhr } }) => { status = xhr.getResponseHeader("HX-Redirect") ? 0 : xhr.status; };
+  source.addEventListener("htmx:beforeOnLoad", note, { once: true });
+  await htmx.ajax("POST", url, { source, values, ...options }).catch(() => {});
+  source.removeEventListener("htmx:beforeOnLoad", note);
+  return status;
+}
