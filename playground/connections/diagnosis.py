@@ -57,7 +57,9 @@ async def diagnose(connection: Connection) -> Verdict:
 def explain(failure: Failure) -> Verdict:
     advice = ADVICE[failure.kind]
     status = f"HTTP {failure.status}" if failure.status else ""
-    quoted = ": ".join(filter(None, [status, failure.message[:QUOTED_CHARACTERS]]))
+    # JSON can carry a lone surrogate, which no page can.
+    message = failure.message[:QUOTED_CHARACTERS].encode(errors="replace").decode()
+    quoted = ": ".join(filter(None, [status, message]))
     return Verdict("warn" if failure.is_transient else "bad", str(advice.headline), str(advice.remedy), quoted)
 
 

@@ -29,17 +29,18 @@ def clean_base_url(text: str) -> str:
     if url is None or url.scheme not in ("http", "https"):
         raise ValidationError(_("Enter an address such as https://gateway.example.com or http://localhost:4000."))
     path = _API_PATH.sub("", url.raw_path.decode().rstrip("/")).rstrip("/")
-    return f"{url.scheme}://{url.netloc.decode()}{path}"
+    # Parsed again, since httpx drops a default port only after a lower-case scheme.
+    return str(httpx.URL(f"{url.scheme}://{url.netloc.decode()}{path}"))
 
 
 def clean_host(text: str) -> str:
-    """`host` or `host:port`, spelled as in a clean base URL. A whole address gives its host and any port."""
+    """`host` or `host:port`, spelled as in a clean base URL. A whole URL gives its own; a CIDR range is refused."""
     text = without_credentials(text)
-    authority = text.split("://")[-1].split("/")[0]
+    authority, _slash, path = text.split("://")[-1].partition("/")
     # This scheme has no default port, so a typed 80 or 443 is kept.
     url = _parse(f"host://[{text}]" if ":" in text and parse_address(text) else f"host://{authority}")
-    if url is None:
-        raise ValidationError(_("Enter a host such as llm.internal, or a host and port such as 10.0.0.5:4000."))
+    if url is None or path.isdigit():
+        raise ValidationError(_("Enter one host, such as llm.internal, or a host and port such as 10.0.0.5:4000."))
     return url.netloc.decode()
 
 

@@ -50,7 +50,11 @@ class _Router(httpx.AsyncBaseTransport):
                 verify=_tls_context(), proxy=read_proxy(proxy) if proxy else None, client=session
             )
             await self._close_pools()
-        return await self._pools[key].handle_async_request(request)
+        try:
+            return await self._pools[key].handle_async_request(request)
+        except (aiohttp.ClientResponseError, UnicodeError) as error:
+            # The transport translates other failures, but lets these through as they are.
+            raise httpx.RemoteProtocolError("The answer is not valid HTTP.") from error
 
     async def aclose(self) -> None:
         await self._close_pools(asyncio.get_running_loop())
