@@ -9,6 +9,7 @@ from channels.db import database_sync_to_async
 from playground.connections.server_wide import sync_server_connections
 from playground.core.outbound import close_clients
 from playground.operations.asgi_types import Receive, Scope, Send
+from playground.runs.service import serving
 from playground.sandbox import Sandbox
 from playground.schemas.worker import stop_worker
 
@@ -23,6 +24,7 @@ async def services() -> AsyncIterator[None]:
         sandbox_url = await sandbox.start(port=0)
         stack.push_async_callback(sandbox.stop)
         await database_sync_to_async(sync_server_connections)(sandbox_url, sandbox.key)
+        await stack.enter_async_context(serving())
         yield
 
 

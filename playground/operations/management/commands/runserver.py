@@ -1,3 +1,4 @@
+import logging
 from typing import Any
 
 from django.conf import settings
@@ -26,6 +27,8 @@ class Command(BaseCommand):
         with listen(host, port), data_folder_lock():
             pass
         watched = [settings.PACKAGE_DIR, settings.ROOT_DIR / "templates", settings.ROOT_DIR / "static"]
+        # It would report Ctrl+C as a warning.
+        logging.getLogger("watchfiles").setLevel(logging.ERROR)
         run_process(*watched, target=main, args=(["manage.py", *serve],))
 
 
