@@ -1,4 +1,6 @@
+import re
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any
 
 MASK = "[key hidden]"
@@ -26,7 +28,7 @@ class Endpoint:
     def scrub_error(self, value: Any) -> Any:
         """Hide the key wherever an error repeats it."""
         if isinstance(value, str):
-            return value.replace(self.key, MASK) if self.key else value
+            return self._key_pattern.sub(MASK, value) if self.key else value
         if isinstance(value, list):
             return [self.scrub_error(item) for item in value]
         if isinstance(value, dict):
@@ -35,4 +37,19 @@ class Endpoint:
 
     def scrub_output(self, text: str) -> str:
         """Hide the key in a successful response, without ever mistaking the model's words for it."""
-        return text.replace(self.key, MASK) if len(self.key) >= UNMISTAKABLE_KEY_LENGTH else text
+        return self._key_pattern.sub(MASK, text) if len(self.key) >= UNMISTAKABLE_KEY_LENGTH else text
+
+    @cached_property
+    def _key_pattern(self) -> re.Pattern[str]:
+        pattern = "".join(map(_spellings, self.key))
+        if len(self.key) < UNMISTAKABLE_KEY_LENGTH:
+            pattern = f"(?<![A-Za-z0-9]){pattern}(?![A-Za-z0-9])"
+        return re.compile(pattern)
+
+
+def _spellings(character: str) -> str:
+    """Punctuation may come back escaped for JSON, once more by a relay, or for a URL."""
+    if character.isalnum():
+        return character
+    code = ord(character)
+    return rf"(?:\\{{0,3}}{re.escape(character)}|(?i:\\{{1,2}}u{code:04x}|%{code:02x}))"

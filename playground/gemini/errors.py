@@ -11,9 +11,7 @@ from email.utils import parsedate_to_datetime
 from enum import StrEnum
 from typing import Any
 
-from playground.gemini.json_types import JsonObject, as_count, as_object, as_objects, as_text
-
-MESSAGE_CHARACTERS = 4000
+from playground.gemini.json_types import JsonObject, as_count, as_object, as_objects, as_text, parse_json
 
 
 class Kind(StrEnum):
@@ -109,9 +107,12 @@ _KIND_OF_STATUS = {
     499: Kind.CANCELLED,
     501: Kind.ADDRESS,
 }
+_TELLING_CHARACTERS = 1000
 # Google answers these with a plain 400 or 404, so only the words tell them apart.
 _KIND_OF_WORDS = (
     (re.compile(r"api[ _]key (not valid|expired|invalid)|invalid api[ _]key", re.I), Kind.KEY),
+    # LiteLLM without a database says this of any key but its master key.
+    (re.compile(r"^no connected db", re.I), Kind.KEY),
     (re.compile(r"thought[ _]?signature", re.I), Kind.SIGNATURE),
     (re.compile(r"location is not supported", re.I), Kind.LOCATION),
     (re.compile(r"exceeds the (maximum number of tokens|limit)|payload size", re.I), Kind.TOO_LARGE),
@@ -128,11 +129,21 @@ def read_failure(body: Any, status: int | None = None, headers: Mapping[str, str
     """Read an error body, parsed if it was JSON. `status` is None for an error inside a stream."""
     error = _innermost_error(body)
     code = (as_text(error.get("code")) or as_text(error.get("status"))).lower()
-    stated = as_count(error.get("code")) or (int(code) if re.fullmatch("[0-9]{3}", code) else 0)
-    status = status or stated or _STATUS_OF_CODE.get(code)
-    message = as_text(error.get("message")).strip()[:MESSAGE_CHARACTERS]
+    stated = _stated_status(error)
+    # A relay may answer 500 whatever it was told, and repeating a refused request would not help.
+    if status is None or (status >= 500 and stated and stated < 500):
+        status = stated
+    message = as_text(error.get("message")).strip()
     details = as_objects(error.get("details"))
     return Failure(_kind(status, code, message, details), message, status, _stated_delay(details, headers or {}))
+
+
+def _stated_status(error: JsonObject) -> int | None:
+    for value in (error.get("code"), error.get("status")):
+        code = as_text(value).lower() or str(as_count(value))
+        if status := int(code) if re.fullmatch("[45][0-9]{2}", code) else _STATUS_OF_CODE.get(code):
+            return status
+    return None
 
 
 def _innermost_error(body: Any) -> JsonObject:
@@ -146,8 +157,8 @@ def _innermost_error(body: Any) -> JsonObject:
     if not isinstance(error, dict) or not ({"message", "code", "status"} & error.keys()):
         return _innermost_error(error) if is_error(error) else {"message": json.dumps(error, ensure_ascii=False)}
     # Relays wrap the error that they received, encoded as a string.
-    with suppress(ValueError, RecursionError):
-        relayed = json.loads(as_text(error.get("message")))
+    with suppress(ValueError):
+        relayed = parse_json(as_text(error.get("message")))
         if is_error(relayed[0] if isinstance(relayed, list) and relayed else relayed):
             return error | _innermost_error(relayed)
     return error
@@ -161,6 +172,10 @@ def _page_text(text: str) -> str:
 def _kind(status: int | None, code: str, message: str, details: list[JsonObject]) -> Kind:
     if code in _KIND_OF_CODE:
         return _KIND_OF_CODE[code]
+    if status in (None, 400, 403, 404):
+        for words, kind in _KIND_OF_WORDS:
+            if words.search(message[:_TELLING_CHARACTERS]):
+                return kind
     if status is None or (status >= 500 and status != 501):
         return Kind.BUSY
     if status < 300:
@@ -170,10 +185,6 @@ def _kind(status: int | None, code: str, message: str, details: list[JsonObject]
     violations = [violation for detail in details for violation in as_objects(detail.get("violations"))]
     if any("PerDay" in as_text(violation.get("quotaId")) for violation in violations):
         return Kind.DAILY_QUOTA
-    if status in (400, 403, 404):
-        for words, kind in _KIND_OF_WORDS:
-            if words.search(message):
-                return kind
     return _KIND_OF_STATUS.get(status, Kind.REQUEST)
 
 
@@ -183,6 +194,6 @@ def _stated_delay(details: list[JsonObject], headers: Mapping[str, str]) -> floa
     for number, seconds_per_unit in stated:
         if re.fullmatch(r"[0-9]{1,9}(\.[0-9]+)?", number):
             return float(number) * seconds_per_unit
-    with suppress(ValueError):
+    with suppress(ValueError, OverflowError):
         return max(0.0, parsedate_to_datetime(headers.get("retry-after", "")).timestamp() - time.time())
     return None

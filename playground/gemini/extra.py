@@ -1,15 +1,17 @@
 """Extra JSON: fields that the form does not know, merged into a request body."""
 
+import re
 from collections.abc import Iterator
 from typing import Any
 from urllib.parse import urlsplit
 
-from playground.gemini.json_types import JsonObject
+from playground.gemini.json_types import JsonObject, as_object
 
 # These hold the user's own names, which are neither merged nor read as fields of the API.
 _OPAQUE = {"responsejsonschema", "responseschema", "schema", "parameters", "parametersjsonschema", "labels"}
 _OPAQUE |= {"args", "arguments", "response", "result"}
 _PROJECT_FIELDS = {"cachedcontent", "filesearchstorenames", "previousinteractionid", "datastores", "ragcorpus"}
+_PROJECT_FIELDS |= {"datastore", "engine", "ragcorpora"}
 _SECRET_FIELDS = {"headers", "apikey", "apikeystring", "accesstoken", "authconfig"}
 
 
@@ -27,11 +29,11 @@ def merge(body: JsonObject, extra: JsonObject) -> JsonObject:
     merged = dict(body)
     names = {spelling(name): name for name in body}
     for typed_name, value in extra.items():
-        name = names.get(spelling(typed_name), typed_name)
+        name = names.setdefault(spelling(typed_name), typed_name)
         if value is None:
             merged.pop(name, None)
-        elif isinstance(value, dict) and isinstance(merged.get(name), dict) and spelling(name) not in _OPAQUE:
-            merged[name] = merge(merged[name], value)
+        elif isinstance(value, dict) and spelling(name) not in _OPAQUE:
+            merged[name] = merge(as_object(merged.get(name)), value)
         else:
             merged[name] = value
     return merged
@@ -58,6 +60,9 @@ def _is_public(uri: object, base_url: str) -> bool:
     except ValueError:
         return False
     host = (address.hostname or "").rstrip(".")
+    # Behind a gateway, the Files API can be at any host.
+    if not host or re.search(r"/v1(alpha|beta)?/files/", address.path):
+        return False
     is_api = host == urlsplit(base_url).hostname or host.endswith(".googleapis.com")
     return address.scheme in ("http", "https") and (not is_api or host == "storage.googleapis.com")
 

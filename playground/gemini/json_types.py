@@ -1,8 +1,31 @@
 """Upstreams send any shape in any place. These read a value as the shape expected, or as empty."""
 
+import json
 from typing import Any
 
 JsonObject = dict[str, Any]
+
+# Deeper than Google's own messages go, and shallow enough for any recursive code that meets the value later.
+NESTING_LEVELS = 128
+
+
+def parse_json(text: str) -> Any:
+    """Raises ValueError if the text is not JSON, or is nested too deeply."""
+    try:
+        value = json.loads(text)
+    except RecursionError:
+        raise ValueError("Nested too deeply") from None
+    if text.count("{") + text.count("[") > NESTING_LEVELS and _is_too_deep(value):
+        raise ValueError("Nested too deeply")
+    return value
+
+
+def _is_too_deep(value: object) -> bool:
+    level = [value]
+    for _ in range(NESTING_LEVELS):
+        holders = (item.values() if isinstance(item, dict) else item for item in level if isinstance(item, dict | list))
+        level = [item for holder in holders for item in holder]
+    return any(isinstance(item, dict | list) for item in level)
 
 
 def as_object(value: object) -> JsonObject:
@@ -18,7 +41,7 @@ def as_text(value: object) -> str:
 
 
 def as_count(value: object) -> int:
-    return value if isinstance(value, int) and 0 <= value < 2**31 else 0
+    return value if type(value) is int and 0 <= value < 2**31 else 0
 
 
 def without_unset(fields: JsonObject) -> JsonObject:

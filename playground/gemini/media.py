@@ -21,8 +21,9 @@ def referenced_id(holder: JsonObject) -> str:
 
 def decode_data(holder: JsonObject) -> bytes:
     """The bytes in either base64 alphabet, padded or not. Empty if there are none, or they are not base64."""
+    text = "".join(as_text(holder.get("data")).split()).replace("-", "+").replace("_", "/")
     try:
-        return base64.urlsafe_b64decode(as_text(holder.get("data")) + "==")
+        return base64.b64decode(text + "=" * (-len(text) % 4), validate=True)
     except ValueError:
         return b""
 

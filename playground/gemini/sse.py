@@ -43,7 +43,10 @@ class EventReader:
     def close(self) -> list[str]:
         """Give back a last event that no blank line followed."""
         events: list[str] = []
-        self._read_line(b"".join(self._open_line), events)
+        line = b"".join(self._open_line)
+        # A stream that is cut inside a field's name has not sent bare text.
+        if not any(name.startswith(line) for name in (b"data:", *_IGNORED_FIELDS)):
+            self._read_line(line, events)
         self._open_line.clear()
         self._end_event(events)
         return events

@@ -3,20 +3,22 @@
 import json
 import ssl
 from collections.abc import AsyncGenerator, Iterator
-from contextlib import aclosing, contextmanager
+from contextlib import aclosing, contextmanager, suppress
+from dataclasses import replace
 from typing import Any
 
 import httpx
 
 from playground.gemini.endpoint import Endpoint
 from playground.gemini.errors import Failure, Kind, UpstreamError, is_error, read_failure
-from playground.gemini.json_types import JsonObject
+from playground.gemini.json_types import JsonObject, parse_json
 from playground.gemini.sse import EventReader
 
 # Google closes a stream after 20 minutes, and sooner unless it is told how long we wait.
 GENERATION_SECONDS = 20 * 60
 CONNECT_SECONDS = 15
 ERROR_BYTES = 1024 * 1024
+MESSAGE_CHARACTERS = 4000
 
 
 class PrivateAddressError(httpx.TransportError):
@@ -69,39 +71,47 @@ def _read_event(text: str, endpoint: Endpoint, is_last: bool = False) -> Iterato
         return
     text = endpoint.scrub_output(text)
     try:
-        parsed = json.loads(text)
-    except (ValueError, RecursionError):
-        if is_last and text.startswith(("{", "[")):
+        parsed = parse_json(text)
+    except ValueError as error:
+        if is_last and isinstance(error, json.JSONDecodeError) and text.startswith(("{", "[")):
             raise UpstreamError(Failure(Kind.CUT)) from None
         parsed = text[:ERROR_BYTES]
     # Without `alt=sse`, which a gateway may drop, a stream is one JSON array.
     for value in parsed if isinstance(parsed, list) else [parsed]:
         if not isinstance(value, dict) or is_error(value):
-            body = endpoint.scrub_error(value)
-            raise UpstreamError(read_failure(body, None if is_error(value) else 200), body)
+            raise _scrubbed(read_failure(value, None if is_error(value) else 200), value, endpoint)
         yield text if value is parsed else json.dumps(value), value
 
 
 async def _refusal(response: httpx.Response, endpoint: Endpoint) -> UpstreamError:
     content = b""
-    async for chunk in response.aiter_bytes():
-        content += chunk
-        if len(content) > ERROR_BYTES:
-            break
-    text = content.decode("utf-8-sig", errors="replace")
+    # The status says enough even if the body never arrives whole.
+    with suppress(httpx.HTTPError, OSError):
+        async for chunk in response.aiter_bytes():
+            content += chunk
+            if len(content) > ERROR_BYTES:
+                break
+    reader = EventReader()
+    text = next(iter(reader.feed(content) + reader.close()), "")
     body: Any
     try:
-        body = endpoint.scrub_error(json.loads(text.removeprefix("data:")))
-    except (ValueError, RecursionError):
-        body = endpoint.scrub_error(response.headers.get("location", text) if response.is_redirect else text)
-    return UpstreamError(read_failure(body, response.status_code, response.headers), body)
+        body = parse_json(text)
+    except ValueError:
+        body = response.headers.get("location", text) if response.is_redirect else text
+    return _scrubbed(read_failure(body, response.status_code, response.headers), body, endpoint)
+
+
+def _scrubbed(failure: Failure, body: Any, endpoint: Endpoint) -> UpstreamError:
+    """The key is hidden after the error is read, as a short one may be a word of it, and before it is shortened."""
+    message = endpoint.scrub_error(failure.message)[:MESSAGE_CHARACTERS]
+    return UpstreamError(replace(failure, message=message), endpoint.scrub_error(body))
 
 
 @contextmanager
 def _failures(endpoint: Endpoint, otherwise: Kind) -> Iterator[None]:
     try:
         yield
-    except (httpx.HTTPError, httpx.InvalidURL, OSError) as error:
+    except (httpx.HTTPError, httpx.InvalidURL, OSError, UnicodeError) as error:
         raise UpstreamError(Failure(_kind(error, otherwise), endpoint.scrub_error(str(error)))) from None
 
 
@@ -112,7 +122,7 @@ def _kind(error: BaseException, otherwise: Kind) -> Kind:
     while cause:
         if isinstance(cause, PrivateAddressError):
             return Kind.PRIVATE_ADDRESS
-        if isinstance(cause, ssl.SSLError):
+        if isinstance(cause, ssl.SSLError) and otherwise == Kind.UNREACHABLE:
             return Kind.CERTIFICATE
-        cause = cause.__cause__
+        cause = cause.__cause__ or cause.__context__
     return otherwise

@@ -18,7 +18,7 @@ class GenerateContent:
 
     def media_in(self, payload: JsonObject) -> Iterator[tuple[JsonObject, str]]:
         answers = [as_object(candidate.get("content")) for candidate in as_objects(payload.get("candidates"))]
-        for content in answers or as_objects(payload.get("contents")):
+        for content in answers + as_objects(payload.get("contents")):
             for part in as_objects(content.get("parts")):
                 if holder := as_object(part.get("inlineData")):
                     yield holder, as_text(holder.get("mimeType"))

@@ -1,5 +1,6 @@
 from dataclasses import replace
 
+from playground.gemini.extra import merge
 from playground.gemini.generate.parts import PartList
 from playground.gemini.json_types import JsonObject, as_count, as_object, as_objects, as_text
 from playground.gemini.reply import Call, Candidate, Rating, Reply, Status
@@ -46,7 +47,8 @@ class GenerateFold:
             elif value:
                 self._fields[name] = value
         self.reply.model_version = as_text(self._fields.get("modelVersion"))
-        if feedback := as_object(response.get("promptFeedback")):
+        if response.get("promptFeedback"):
+            feedback = as_object(response["promptFeedback"])
             self.reply.block_reason = as_text(feedback.get("blockReason"))
             self.reply.block_message = as_text(feedback.get("blockReasonMessage"))
             self.reply.prompt_ratings = _ratings(feedback.get("safetyRatings"))
@@ -87,7 +89,7 @@ class GenerateFold:
             return None
         if candidate.token in ("", self._spent_token):
             return None
-        return replace(first, body=first.body | {"continuationToken": candidate.token})
+        return replace(first, body=merge(first.body, {"continuationToken": candidate.token}))
 
     def content(self) -> JsonObject:
         return {"candidates": [self._candidates[index].content() for index in sorted(self._candidates)]} | self._fields

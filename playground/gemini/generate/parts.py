@@ -6,6 +6,7 @@ from playground.gemini.media import referenced_id
 from playground.gemini.reply import Block, Call, Code, CodeOutput, Media, Text, Unknown
 
 _PLAIN_TEXT_FIELDS = {"text", "thought"}
+_PAYLOADS = ("functionCall", "inlineData", "fileData", "executableCode", "codeExecutionResult")
 _BESIDE_THE_PAYLOAD = {"text", "thought", "thoughtSignature", "partMetadata", "mediaResolution", "videoMetadata"}
 
 
@@ -21,7 +22,10 @@ class PartList:
         self._open_call: StreamedCall | None = None
 
     def add(self, part: JsonObject) -> None:
-        if "functionCall" in part and (self._open_call or as_object(part["functionCall"]).get("willContinue")):
+        # Some gateways write out every field that a part could have.
+        part = {name: value for name, value in part.items() if value is not None}
+        call = as_object(part.get("functionCall"))
+        if "functionCall" in part and (self._open_call or call.get("willContinue") or call.get("partialArgs")):
             self._open_call = self._open_call or StreamedCall()
             whole = self._open_call.add(part)
             if whole is None:
@@ -56,7 +60,9 @@ def _extend(items: list[Block] | list[JsonObject | Text], text: str, is_thought:
 
 
 def _payload_name(part: JsonObject) -> str | None:
-    return next((name for name, value in part.items() if name not in _BESIDE_THE_PAYLOAD and value is not None), None)
+    """What a part carries other than text. A field that we do not know counts only if there is nothing else."""
+    unknown = () if as_text(part.get("text")) else (name for name in part if name not in _BESIDE_THE_PAYLOAD)
+    return next((name for name in (*_PAYLOADS, *unknown) if name in part), None)
 
 
 def _block(name: str, value: object) -> Block:

@@ -1,7 +1,8 @@
 from collections.abc import Sequence
+from typing import Any
 from urllib.parse import quote
 
-from playground.gemini.extra import field_of, merge
+from playground.gemini.extra import field_of, merge, spelling
 from playground.gemini.generate.history import contents_of
 from playground.gemini.json_types import JsonObject, as_object, without_unset
 from playground.gemini.seam import Message, Output, Request, UnsendableError
@@ -23,7 +24,7 @@ def build_request(settings: Settings, history: Sequence[Message]) -> Request:
         }
     )
     if settings.extra:
-        if any(name.lower() == "contents" for name in settings.extra):
+        if any(spelling(name) == "contents" for name in settings.extra):
             raise UnsendableError("history-in-extra")
         body = merge(body, settings.extra)
     method = "streamGenerateContent?alt=sse" if settings.stream else "generateContent"
@@ -37,6 +38,8 @@ def _generation_config(settings: Settings) -> JsonObject:
         "includeThoughts": settings.include_thoughts,
     }
     schema = None if settings.response_type == PLAIN_TYPE else settings.schema
+    if settings.schema_dialect == "openapi":
+        schema = _with_stated_order(schema)
     resolution = settings.media_resolution
     return without_unset(
         {
@@ -58,6 +61,23 @@ def _generation_config(settings: Settings) -> JsonObject:
             "responseSchema" if settings.schema_dialect == "openapi" else "responseJsonSchema": schema,
         }
     )
+
+
+def _with_stated_order(schema: Any) -> Any:
+    """Google reads an OpenAPI schema's properties into an unordered map, so their order has to be spelled out."""
+    if isinstance(schema, list):
+        return [_with_stated_order(option) for option in schema]
+    if not isinstance(schema, dict):
+        return schema
+    ordered = {
+        name: _with_stated_order(value) if spelling(name) in ("items", "anyof") else value
+        for name, value in schema.items()
+    }
+    if properties := as_object(schema.get("properties")):
+        ordered["properties"] = {name: _with_stated_order(value) for name, value in properties.items()}
+        if len(properties) > 1 and field_of(schema, "propertyOrdering") is None:
+            ordered["propertyOrdering"] = list(properties)
+    return ordered
 
 
 def _output(body: JsonObject) -> Output:

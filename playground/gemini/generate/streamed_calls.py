@@ -4,9 +4,9 @@ import re
 from contextlib import suppress
 from typing import Any
 
-from playground.gemini.json_types import JsonObject, as_object, as_objects, as_text
+from playground.gemini.json_types import NESTING_LEVELS, JsonObject, as_object, as_objects, as_text
 
-_PATH_STEP = re.compile(r"""\[([0-9]{1,9})\]|\[['"](.*?)['"]\]|\.([^.\[]+)""")
+_PATH_STEP = re.compile(r"""\[([0-9]{1,9})\]|\[['"](.{0,200}?)['"]\]|\.([^.\[]+)""")
 
 
 class StreamedCall:
@@ -31,6 +31,8 @@ class StreamedCall:
         arguments: JsonObject = {}
         for path, value in self._values.items():
             steps = [int(index) if index else quoted or name for index, quoted, name in _PATH_STEP.findall(path)]
+            if len(steps) > NESTING_LEVELS:
+                continue
             # A path that contradicts an earlier one has no place to go; the event log still has it.
             with suppress(LookupError, TypeError, AttributeError):
                 _place(arguments, steps, value)
