@@ -64,8 +64,8 @@ def send_prompt(order: Order, conversation_id: UUID, after: Turn | None, prompt:
         if after and after.thread_id != conversation.thread_id:
             raise Http404
         sibling = Turn.objects.filter(thread=conversation.thread_id, parent=after).order_by("pk").last()
-        if sibling and (run := _run_of_same_submission(sibling, prompt, order.settings)):
-            return Sent(conversation, sibling, run)
+        if sibling and (earlier := _run_of_same_submission(sibling, prompt, order.settings)):
+            return Sent(conversation, sibling, earlier)
         turn = store_prompt(order.user, conversation.thread_id, after, prompt)
         return Sent(conversation, turn, _answer(order, job, conversation, turn), extends_branch=sibling is None)
 

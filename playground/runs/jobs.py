@@ -65,8 +65,7 @@ def prepare_job(
     try:
         endpoint = connection.endpoint()
     except UpstreamError as error:
-        advice = ADVICE[error.failure.kind]
-        raise ValidationError(f"{advice.headline}. {advice.remedy}") from None
+        raise ValidationError(f"{error.failure.message} {ADVICE[error.failure.kind].remedy}") from None
 
     if sum(file.size for file in files) * 4 // 3 > limits.INLINE_REQUEST_BYTES:
         message = _(

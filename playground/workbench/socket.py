@@ -34,7 +34,7 @@ class WorkbenchSocket(LiveConsumer):
         except (ValueError, RecursionError):
             message = {}
         match message:
-            case {"watch": int(run_id)} if len(self.joined) <= limits.RUNS_AT_ONCE_PER_USER:
+            case {"watch": int(run_id)} if 0 < run_id < 2**63 and len(self.joined) <= limits.RUNS_AT_ONCE_PER_USER:
                 await self._watch(run_id)
             case {"leave": int(run_id)}:
                 await self.leave(audience_group(run_id, self.audience))
@@ -51,8 +51,7 @@ class WorkbenchSocket(LiveConsumer):
         await self.close()
 
     async def _watch(self, run_id: int) -> None:
-        running = own_runs(self.user).filter(pk=run_id, status=Status.RUNNING).values_list("worker", flat=True)
-        if worker := await database_sync_to_async(running.first, thread_sensitive=False)():
+        if worker := await database_sync_to_async(self._worker_of, thread_sensitive=False)(run_id):
             # Joining first leaves no gap: the page drops the patches that its snapshot already holds.
             await self.join(audience_group(run_id, self.audience))
             await ask_for_snapshot(run_id, worker, self.audience, self.channel_name)
@@ -61,6 +60,10 @@ class WorkbenchSocket(LiveConsumer):
 
     async def _send_stored(self, run_id: int) -> None:
         self.post(await database_sync_to_async(self._stored, thread_sensitive=False)(run_id))
+
+    def _worker_of(self, run_id: int) -> str | None:
+        running = own_runs(self.user).filter(pk=run_id, status=Status.RUNNING)
+        return running.values_list("worker", flat=True).first()
 
     def _stored(self, run_id: int) -> dict[str, str]:
         try:

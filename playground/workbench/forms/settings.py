@@ -60,7 +60,7 @@ class SettingsForm(forms.Form):
     stream = forms.BooleanField(label=_("Stream"), required=False)
     system_instruction = LongTextField(
         label=_("System instruction"),
-        widget=forms.Textarea({"rows": 1, "placeholder": _("Optional: a role, a tone, rules")}),
+        widget=forms.Textarea({"rows": 1, "placeholder": _("Optional role or rules")}),
     )
 
     thinking_level = _choice(
