@@ -1,0 +1,1 @@
+"""Each module has one `measure`, which yields its figures."""
