@@ -1,6 +1,7 @@
 from django.db import transaction
 
 from playground.conversations.models import Conversation
+from playground.files.forms import attachments_in_order
 from playground.files.models import Attachment
 from playground.files.store import delete_attachments
 from playground.runs.models import Run, Thread
@@ -13,5 +14,7 @@ def delete_conversation(conversation: Conversation) -> None:
     with transaction.atomic():
         files = Attachment.objects.filter(uses__turn__thread=conversation.thread_id)
         file_ids = list(files.values_list("pk", flat=True))
+        for draft in conversation.lanes.values_list("draft", flat=True):
+            file_ids += [file.pk for file in attachments_in_order(conversation.owner, draft.get("attachments", []))]
         Thread.objects.filter(pk=conversation.thread_id).delete()
         delete_attachments(Attachment.objects.filter(pk__in=file_ids, uses=None))

@@ -1,4 +1,7 @@
+from datetime import UTC, datetime
+
 from django import forms
+from django.core.validators import MaxValueValidator, MinValueValidator
 from django.utils.translation import gettext_lazy as _
 
 from playground.core import limits
@@ -14,5 +17,10 @@ class TitleForm(forms.Form):
 
 
 class ListPageForm(forms.Form):
-    before = forms.DateTimeField()
+    before = forms.DateTimeField(
+        validators=[
+            MinValueValidator(datetime(2000, 1, 1, tzinfo=UTC)),
+            MaxValueValidator(datetime(9000, 1, 1, tzinfo=UTC)),
+        ]
+    )
     current = forms.UUIDField(required=False)

@@ -44,6 +44,7 @@ class FirstDraft(models.Model):
 
     owner = models.OneToOneField(settings.AUTH_USER_MODEL, primary_key=True, on_delete=models.CASCADE, related_name="+")
     draft = PayloadField(default=dict)
+    saved_at = models.DateTimeField(auto_now=True)
 
     def __str__(self) -> str:
         return f"First draft of user {self.pk}"

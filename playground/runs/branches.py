@@ -4,8 +4,10 @@ from collections import defaultdict
 from collections.abc import Sequence
 
 from playground.files.models import Attachment
+from playground.gemini.errors import Kind
+from playground.gemini.json_types import JsonObject
 from playground.gemini.protocols import read_reply
-from playground.gemini.reply import Status
+from playground.gemini.reply import Reply, Status
 from playground.gemini.seam import Message
 from playground.runs.models import Turn, TurnFile
 
@@ -44,20 +46,27 @@ def files_of(turn_ids: Sequence[int]) -> defaultdict[int, dict[str, Attachment]]
     return files
 
 
+def refuses_prompt(failure: JsonObject | None, reply: Reply) -> bool:
+    """Whether the prompt itself may be what was refused. Left in the history, it would fail every later turn."""
+    if reply.size:
+        return False
+    return bool(reply.block_reason or (failure and failure["kind"] in (Kind.REQUEST, Kind.TOO_LARGE, Kind.PERMISSION)))
+
+
 def history_up_to(tip: Turn | None, *, drop_signatures: bool = False) -> tuple[list[Message], list[Attachment]]:
-    """The messages of a branch, and their files. Failed replies and prompts that were blocked are left out."""
+    """The messages of a branch, and their files. Failed replies and refused prompts are left out."""
     if tip is None:
         return [], []
     rows = Turn.objects.filter(pk__in=Tree(tip.thread_id).branch(tip.pk)).order_by("-pk")
     kept: dict[int, Message] = {}
     skips_prompt = False
-    for turn_id, role, protocol, content, status, drops_earlier in rows.values_list(
-        "pk", "role", "protocol", "content", "run__status", "run__drops_signatures"
+    for turn_id, role, protocol, content, status, failure, drops_earlier in rows.values_list(
+        "pk", "role", "protocol", "content", "run__status", "run__failure", "run__drops_signatures"
     ):
         if not (skips_prompt or status == Status.FAILED):
             kept[turn_id] = Message(role, content, keeps_signatures=not drop_signatures)
-        # Left in, a blocked prompt would block every later turn too.
-        skips_prompt = status == Status.BLOCKED and bool(read_reply(protocol, content).block_reason)
+        is_refusal = status in (Status.BLOCKED, Status.FAILED)
+        skips_prompt = is_refusal and refuses_prompt(failure, read_reply(protocol, content))
         drop_signatures = drop_signatures or bool(drops_earlier)
     files = files_of(list(kept))
     return list(reversed(kept.values())), [file for of_turn in files.values() for file in of_turn.values()]

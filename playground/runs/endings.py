@@ -9,13 +9,15 @@ from django.utils.translation import gettext_lazy as _
 from playground.connections.advice import ADVICE
 from playground.gemini.errors import Failure, Kind
 from playground.gemini.reply import Candidate, Rating, Reply, Status
+from playground.runs.branches import refuses_prompt
 from playground.runs.models import Run
 
 if TYPE_CHECKING:
     from django_stubs_ext import StrOrPromise
 
 SMALLEST_SUGGESTED_LIMIT = 2048
-USUAL_OUTPUT_LIMIT = 65536
+USUAL_OUTPUT_LIMIT = 2**16
+LARGEST_OUTPUT_LIMIT = 2**20
 
 
 @dataclass(frozen=True)
@@ -49,6 +51,8 @@ class Ending:
     concerns_connection: bool = False
     concerns_signatures: bool = False
     leaves_history: bool = False
+    refuses_prompt: bool = False
+    retry_after_ms: int = 0
 
 
 _REWORD = _("Reword the prompt and run it again.")
@@ -95,12 +99,20 @@ def reply_ending(run: Run, reply: Reply) -> Ending | None:
             concerns_connection=advice.concerns_connection,
             concerns_signatures=failure.kind == Kind.SIGNATURE,
             leaves_history=run.status == Status.FAILED and bool(reply.size),
+            refuses_prompt=refuses_prompt(run.failure, reply),
+            retry_after_ms=round((failure.retry_after or 0) * 1000) if failure.is_transient else 0,
         )
     if reply.block_reason or (reply.block_message and not reply.candidates):
         why, remedy = _REASONS.get(reply.block_reason, (_("The service did not say why"), _REWORD))
-        remedy = _("%(why)s. %(remedy)s Later turns are sent without it.") % {"why": why, "remedy": remedy}
-        headline = _("The prompt was blocked")
-        return Ending(look, headline, remedy, reply.block_message, reply.block_reason, reply.prompt_ratings)
+        return Ending(
+            look,
+            _("The prompt was blocked"),
+            f"{why}. {remedy}",
+            reply.block_message,
+            reply.block_reason,
+            reply.prompt_ratings,
+            refuses_prompt=refuses_prompt(None, reply),
+        )
     return None
 
 
@@ -132,12 +144,12 @@ def candidate_ending(run: Run, candidate: Candidate) -> Ending | None:
 def _limit_ending(run: Run, candidate: Candidate, look: Look) -> Ending:
     limit = run.settings.get("max_output_tokens") or run.output_tokens + run.thinking_tokens
     higher = max(SMALLEST_SUGGESTED_LIMIT, 1 << (4 * limit - 1).bit_length())
-    if limit < USUAL_OUTPUT_LIMIT:
-        higher = min(higher, USUAL_OUTPUT_LIMIT)
+    higher = min(higher, USUAL_OUTPUT_LIMIT if limit < USUAL_OUTPUT_LIMIT else LARGEST_OUTPUT_LIMIT)
     if run.thinking_tokens and not candidate.has_answer:
         headline = _("Thinking used the whole output limit")
         remedy = _("Thinking counts as output, and none was left for an answer. Raise the limit, or think less.")
     else:
         headline = _("The answer reached the output limit")
         remedy = _("Raise the limit, or ask the model to continue.")
-    return Ending(look, headline, remedy, candidate.finish_message, candidate.finish_reason, higher_limit=higher)
+    offer = higher if higher > limit else None
+    return Ending(look, headline, remedy, candidate.finish_message, candidate.finish_reason, higher_limit=offer)

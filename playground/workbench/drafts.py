@@ -1,12 +1,16 @@
 """The form as typed, kept so that it survives a reload."""
 
 from collections.abc import Sequence
+from uuid import UUID
 
+from django.db import transaction
 from django.http import QueryDict
+from django.shortcuts import get_object_or_404
 
 from playground.accounts.models import User
 from playground.connections.access import default_connection
 from playground.connections.models import Connection
+from playground.conversations.access import own_lanes
 from playground.conversations.models import FirstDraft
 from playground.gemini.facts import DEFAULT_MODEL
 from playground.gemini.json_types import JsonObject
@@ -21,21 +25,39 @@ def settings_draft(posted: QueryDict) -> JsonObject:
 
 
 def whole_draft(posted: QueryDict) -> JsonObject:
-    return settings_draft(posted) | {"prompt": posted.get("prompt", ""), "attachments": posted.getlist("attachments")}
+    settings = {name: posted.get(name, "") for name in _SETTINGS}
+    return settings | {"prompt": posted.get("prompt", ""), "attachments": posted.getlist("attachments")}
+
+
+def draft_changes(posted: QueryDict) -> JsonObject:
+    """The fields that the page says it has changed. Saving only those leaves another tab's work alone."""
+    changed = posted.getlist("changed")
+    return {name: value for name, value in whole_draft(posted).items() if name in changed}
 
 
 def first_draft(user: User, connections: Sequence[Connection]) -> JsonObject:
-    """What was typed into a new conversation, or else the last connection and model."""
-    draft: JsonObject | None = FirstDraft.objects.filter(owner=user).values_list("draft", flat=True).first()
-    if draft is None:
-        last = Run.objects.filter(user=user).order_by("pk").values_list("connection_id", "model").last()
-        connection_id, model = last or (None, DEFAULT_MODEL)
-        draft = {"connection": str(connection_id), "model": model, "stream": "on", "schema_dialect": "json"}
+    """What was typed into a new conversation, over the last connection and model."""
+    saved = FirstDraft.objects.filter(owner=user).first() or FirstDraft()
+    draft: JsonObject = {"model": DEFAULT_MODEL, "stream": "on", "schema_dialect": "json"} | saved.draft
+    if last := Run.objects.filter(user=user).order_by("pk").values("connection_id", "model", "started_at").last():
+        used = {"connection": str(last["connection_id"]), "model": last["model"]}
+        is_stale = saved.draft and saved.saved_at < last["started_at"] and not saved.draft.get("prompt")
+        draft |= used if is_stale else used | saved.draft
     if not any(str(connection.pk) == draft.get("connection") for connection in connections):
         fallback = default_connection(user)
         draft["connection"] = str(fallback.pk) if fallback else ""
     return draft
 
 
-def save_first_draft(user: User, draft: JsonObject) -> None:
-    FirstDraft.objects.update_or_create(owner=user, defaults={"draft": draft})
+@transaction.atomic
+def change_first_draft(user: User, changes: JsonObject) -> None:
+    saved = FirstDraft.objects.select_for_update().filter(owner=user).first() or FirstDraft(owner=user)
+    saved.draft |= changes
+    saved.save()
+
+
+@transaction.atomic
+def change_lane_draft(user: User, conversation_id: UUID, changes: JsonObject) -> None:
+    lane = get_object_or_404(own_lanes(user).select_for_update(), conversation=conversation_id)
+    lane.draft |= changes
+    lane.save(update_fields=["draft"])

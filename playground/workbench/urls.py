@@ -1,6 +1,9 @@
-from django.urls import path
+from django.urls import path, register_converter
 
+from playground.core.converters import IdConverter
 from playground.workbench.views import commands, page, replies
+
+register_converter(IdConverter, "id")
 
 app_name = "workbench"
 urlpatterns = [
@@ -9,10 +12,10 @@ urlpatterns = [
     path("model-choices/", page.models, name="models"),
     path("draft/", commands.save_draft, name="draft"),
     path("run/", commands.run, name="run"),
-    path("turns/<int:id>/branch/", page.earlier_turns, name="earlier_turns"),
-    path("turns/<int:id>/switch/", page.switch_branch, name="switch_branch"),
-    path("runs/<int:id>/retry/", commands.retry, name="retry"),
-    path("runs/<int:id>/stop/", replies.stop, name="stop"),
-    path("runs/<int:id>/text/<int:candidate>/", replies.text, name="text"),
-    path("runs/<int:id>/details/", replies.details, name="details"),
+    path("turns/<id:id>/branch/", page.earlier_turns, name="earlier_turns"),
+    path("turns/<id:id>/switch/", page.switch_branch, name="switch_branch"),
+    path("runs/<id:id>/retry/", commands.retry, name="retry"),
+    path("runs/<id:id>/stop/", replies.stop, name="stop"),
+    path("runs/<id:id>/text/<id:candidate>/", replies.text, name="text"),
+    path("runs/<id:id>/details/", replies.details, name="details"),
 ]

@@ -1,4 +1,4 @@
-/** Hand the tray the files that are picked or pasted in its form, or dropped anywhere on the page. */
+/** Hand the tray the files that are picked in its form, or pasted or dropped anywhere on the page. */
 export function takeFiles(tray, signal) {
   const form = tray.closest("form");
 
@@ -8,8 +8,8 @@ export function takeFiles(tray, signal) {
     event.target.value = ""; // So that the same file can be picked again.
   }, { signal });
 
-  form.addEventListener("paste", (event) => {
-    if (!holdsOnlyFiles(event.clipboardData)) return;
+  addEventListener("paste", (event) => {
+    if (document.querySelector("dialog[open]") || !holdsOnlyFiles(event.clipboardData)) return;
     event.preventDefault();
     tray.addFiles(event.clipboardData.files);
   }, { signal });

@@ -3,7 +3,7 @@ import { handOver, inTurn } from "./drafts.js";
 import { setDrawer } from "./drawers.js";
 import { runningReplies } from "./live-replies.js";
 import { followEnd } from "./scrolling.js";
-import { fill, forms, markErrors, post, postedValues, prompt, tray } from "./workbench-form.js";
+import { fill, forms, markErrors, post, postedValues, prompt, showProblem, tray } from "./workbench-form.js";
 
 const composer = forms[1];
 const [runButton, stopButton, feedback] = ["run", "stop", "feedback-prompt"].map((id) => document.getElementById(id));
@@ -11,7 +11,7 @@ let isSending = false;
 
 export function run() {
   return send(async () => {
-    if (!(await tray.settled())) return showProblem(feedback.dataset.uploadFailed);
+    if (!(await tray.settled())) return showProblem("uploadFailed");
     await inTurn(async () => {
       const values = postedValues();
       if (!(await submit(composer.action, values))) return;
@@ -31,7 +31,8 @@ function runAgain({ rerun: url, limit, unsigned }) {
 }
 
 async function send(work) {
-  if (isSending || runningReplies().length) return;
+  if (isSending) return;
+  if (runningReplies().length) return showProblem("busy");
   isSending = true;
   feedback.replaceChildren();
   runButton.classList.add("htmx-request");
@@ -48,12 +49,17 @@ function submit(url, values) {
     const status = await post(url, document.getElementById("sender"), values, { target: "#turns" });
     if (status === 422) revealError();
     if (status === 200) followEnd();
-    return status === 200;
-  });
+    return status;
+  }, { sendsPrompt: url === composer.action });
 }
 
-function showProblem(text) {
-  feedback.replaceChildren(Object.assign(document.createElement("p"), { className: "errorlist", textContent: text }));
+/** Put the prompt that a reply answered back in the box, above whatever is there. */
+async function reusePrompt(reply) {
+  const sent = reply.closest(".turn").previousElementSibling.querySelector(".prompt");
+  const text = sent.querySelector("[data-prompt]")?.textContent ?? "";
+  if (!prompt.value.startsWith(text)) fill({ prompt: [text, prompt.value].filter(Boolean).join("\n\n") });
+  prompt.focus();
+  await tray.restore([...new Set([...sent.dataset.attachments.split(" ").filter(Boolean), ...tray.ids])]);
 }
 
 function revealError() {
@@ -67,7 +73,10 @@ function revealError() {
 function showState() {
   const isRunning = runningReplies().length > 0;
   if (!isRunning && document.activeElement === stopButton) prompt.focus();
+  if (!isRunning && feedback.textContent === feedback.dataset.busy) feedback.replaceChildren();
   stopButton.hidden = !isRunning;
+  // On another branch, a run that costs money would go on out of sight.
+  for (const pager of document.querySelectorAll(".pager")) pager.inert = isRunning;
   // Not `disabled`, which would drop the focus.
   runButton.ariaDisabled = String(isRunning);
 }
@@ -88,6 +97,7 @@ stopButton.addEventListener("click", () => {
 addEventListener("click", (event) => {
   const button = event.target.closest("[data-rerun]");
   if (button && event.detail < 2) runAgain(button.dataset);
+  if (event.target.closest("[data-reuse-prompt]")) reusePrompt(event.target);
 });
 composer.addEventListener("input", () => { if (!isSending) feedback.replaceChildren(); });
 addEventListener("replies-changed", showState);

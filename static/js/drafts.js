@@ -1,14 +1,19 @@
-// The server keeps the draft. Until it has the latest, the browser keeps a copy, for a reload or an expired sign-in.
-import { fill, forms, markErrors, post, postedValues, tray, typedValues } from "./workbench-form.js";
+// Saves the form as it is typed, and brings back what the server does not have.
+import { readCopies, writeCopies } from "./draft-copies.js";
+import { fill, forms, markErrors, post, postedValues, showProblem, tray, typedValues } from "./workbench-form.js";
 
 const SAVE_AFTER_MS = 400;
 const TRY_AGAIN_MS = 5000;
-const { draftUrl, user } = forms[1].dataset;
 const saver = document.getElementById("draft-saver");
-const storageKey = () => `draft:${user}:${location.pathname}`;
 
-let edits = 0;
-let savedEdits = 0;
+const current = () => ({ ...typedValues(), attachments: tray.ids.join(" ") });
+const pick = (values, names) => Object.fromEntries([...names].map((name) => [name, values[name]]));
+const changedNames = (values) => Object.keys(values).filter((name) => values[name] !== saved[name]);
+
+let saved = current();
+let editedHere = new Set();
+let hasUnsavedCopy = false;
+let sent = null;
 let timer;
 let queue = Promise.resolve();
 
@@ -19,58 +24,81 @@ export function inTurn(work) {
   return done;
 }
 
-/** Send the draft by some request, which resolves to whether the server took it. */
-export async function handOver(send) {
-  const [key, sentEdits] = [storageKey(), edits];
-  keepLocally();
-  if (!(await send())) return false;
-  savedEdits = sentEdits;
-  withStorage((storage) => storage.removeItem(key));
+/** Send the draft by some request, which resolves to its HTTP status. Resolves to whether the server took it. */
+export async function handOver(send, { sendsPrompt = false } = {}) {
+  const [path, values] = [location.pathname, current()];
+  const { conversation, tip } = postedValues();
+  sent = sendsPrompt ? { conversation, tip, prompt: values.prompt } : null;
+  keepCopies();
+  const status = await send(changedNames(values));
+  if (status === 404) keepForNewConversation();
+  if (status !== 200) return false;
+  saved = sendsPrompt ? { ...values, prompt: "", attachments: "" } : values;
+  if (sendsPrompt) [sent, editedHere] = [null, new Set()];
+  writeCopies(path, { ofTab: sendsPrompt ? null : undefined, unsaved: hasUnsavedCopy ? null : undefined });
+  hasUnsavedCopy = false;
   return true;
 }
 
-function noteEdit() {
-  edits += 1;
-  saveSoon(SAVE_AFTER_MS);
-}
-
-function saveSoon(delay) {
+function saveSoon(delay = SAVE_AFTER_MS) {
   clearTimeout(timer);
   timer = setTimeout(() => inTurn(async () => {
-    const saved = await handOver(async () => (await post(draftUrl, saver, postedValues(), { swap: "none" })) === 200);
-    if (saved) markErrors();
+    const save = (changed) => post(forms[1].dataset.draftUrl, saver, { ...postedValues(), changed }, { swap: "none" });
+    if (await handOver(save)) markErrors();
     else saveSoon(TRY_AGAIN_MS);
   }), delay);
 }
 
-function keepLocally() {
-  if (edits === savedEdits) return;
-  withStorage((storage) => storage.setItem(storageKey(), JSON.stringify({ values: typedValues(), attachments: tray.ids })));
+function keepCopies() {
+  const values = current();
+  const changed = changedNames(values);
+  editedHere = new Set([...editedHere, ...changed]);
+  const copyOf = (names) => ({ edits: pick(values, names), bases: pick(saved, changed), sent });
+  const unsaved = changed.length ? copyOf(changed) : hasUnsavedCopy ? null : undefined;
+  writeCopies(location.pathname, { ofTab: editedHere.size || sent ? copyOf(editedHere) : null, unsaved });
+  hasUnsavedCopy = changed.length > 0;
 }
 
-// Storage may be full or forbidden. The server's copy does not depend on it.
-function withStorage(use) {
-  try {
-    return use(localStorage);
-  } catch {
-    return null;
+function keepForNewConversation() {
+  writeCopies("/", { ofTab: { edits: current(), bases: {}, sent: null } });
+  showProblem("deleted");
+}
+
+/** Whether a Run whose answer this tab never saw was accepted all the same. */
+function wasAccepted({ conversation, tip, prompt }) {
+  if (!tip) return Boolean(document.querySelector(`#conversation-list [href*="${conversation}"]`));
+  const lastPrompt = [...document.querySelectorAll(".prompt")].at(-1)?.querySelector("[data-prompt]");
+  return tip !== postedValues().tip && (lastPrompt?.textContent ?? "") === prompt;
+}
+
+async function restore({ ofTab, unsaved }) {
+  const edits = {};
+  for (const copy of [unsaved, ofTab].filter(Boolean)) {
+    if (copy.sent && wasAccepted(copy.sent)) {
+      if (copy.edits.prompt !== copy.sent.prompt && copy.edits.prompt) copy.edits = pick(copy.edits, ["prompt"]);
+      else copy.edits = {};
+    }
+    for (const [name, value] of Object.entries(copy.edits)) {
+      const isNewest = copy.bases[name] === saved[name];
+      if (isNewest || copy === ofTab) edits[name] = value;
+      // The tab shows its own text, but does not save it over what was saved elsewhere since.
+      if (!isNewest && copy === ofTab) saved[name] = value;
+    }
   }
+  editedHere = new Set(Object.keys(edits));
+  hasUnsavedCopy = Boolean(unsaved);
+  fill(edits);
+  const { attachments } = edits;
+  if (attachments !== undefined && attachments !== current().attachments) await tray.restore(attachments.split(" ").filter(Boolean));
+  keepCopies();
 }
 
 for (const form of forms) {
   for (const type of ["input", "change"]) {
-    form.addEventListener(type, ({ target }) => { if (!target.closest("dialog")) noteEdit(); });
+    form.addEventListener(type, ({ target }) => { if (!target.closest("dialog")) saveSoon(); });
   }
 }
-addEventListener("pagehide", keepLocally);
-addEventListener("visibilitychange", keepLocally);
-
-const kept = withStorage((storage) => JSON.parse(storage.getItem(storageKey())));
-if (kept) {
-  inTurn(async () => {
-    fill(kept.values);
-    if (String(kept.attachments) !== String(tray.ids)) await tray.restore(kept.attachments);
-    noteEdit();
-  });
-}
+addEventListener("pagehide", keepCopies);
+addEventListener("visibilitychange", keepCopies);
+inTurn(() => restore(readCopies(location.pathname)));
 markErrors();

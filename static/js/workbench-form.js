@@ -22,6 +22,12 @@ export function postedValues() {
   return { ...typedValues(), attachments: tray.ids, conversation: conversation.value, tip: tip.value };
 }
 
+export function showProblem(name) {
+  const feedback = document.getElementById("feedback-prompt");
+  const problem = Object.assign(document.createElement("p"), { className: "errorlist", textContent: feedback.dataset[name] });
+  feedback.replaceChildren(problem);
+}
+
 export function fill(values) {
   for (const control of controls()) {
     const value = values[control.name];

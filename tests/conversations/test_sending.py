@@ -35,7 +35,7 @@ def test_a_prompt_waits_for_the_running_reply(bench, upstream):
 
 
 def test_a_draft_survives_valid_or_not_and_is_cleared_only_when_accepted(bench, upstream):
-    bench.post("/draft/", prompt="\nHalf a thought", temperature="warm", model="my-model")
+    bench.post("/draft/", prompt="\nHalf a thought", temperature="warm", changed=["prompt", "temperature"])
     bench.refusal("\nHalf a thought", "temperature", temperature="warm")
     page = bench.page("/")
     assert "\n\nHalf a thought</textarea>" in page
@@ -59,3 +59,13 @@ def test_a_new_conversation_starts_from_the_last_connection_and_model(bench, ups
 def test_a_shared_key_does_not_open_its_projects_files(server, username):
     bench = Workbench(server, username).choose("Sandbox")
     assert "others share" in bench.refusal("Hi", "prompt", extra='{"cached_content": "cachedContents/theirs"}')
+
+
+def test_an_abandoned_choice_of_model_yields_to_a_newer_run(bench, upstream):
+    for text in ("One", "Two"):
+        upstream.say(text)
+    bench.ask("First")
+    bench.post("/draft/", tip="", model="abandoned", changed="model")
+    assert 'value="abandoned"' in bench.page("/")
+    bench.ask("Second", model="newer")
+    assert 'value="newer"' in bench.page("/")

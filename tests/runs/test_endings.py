@@ -96,7 +96,7 @@ def test_retries_end(bench, upstream):
     ("status", "details", "words"),
     [
         (429, [retry_in(0), {"violations": [{"quotaId": "RequestsPerDay"}]}], "The daily quota is used up"),
-        (429, [retry_in(76072)], "Too many requests"),
+        (429, [retry_in(76072)], "a pause of 21 h 7 min"),
         (402, [], "run out of credit"),
         (400, [], "The request was refused"),
     ],

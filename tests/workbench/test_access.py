@@ -35,7 +35,7 @@ def test_nobody_else_can_open_or_change_a_conversation(bench, upstream, other_ad
     assert other.http.get("/model-choices/", params={"connection": bench.form["connection"]}).status_code == 404
     assert "no longer on the server" in other.refusal("Hi", "prompt", attachments=[file])
     assert "gone" in other.refusal("Hi", "connection", connection=bench.form["connection"])
-    other.post("/draft/", prompt="Overwritten", **bench.position)
+    assert other.post("/draft/", prompt="Overwritten", changed="prompt", **bench.position).status_code == 404
     assert "Private" not in other.page("/")
 
     with other.socket() as socket:
@@ -70,3 +70,9 @@ def test_a_socket_that_talks_nonsense_is_closed(bench, message):
         socket.send(message)
         with pytest.raises(ConnectionClosed, match="4400"):
             socket.recv(30)
+
+
+def test_numbers_and_dates_past_any_real_one_are_refused_calmly(bench):
+    assert bench.http.get(f"/runs/{10**30}/details/").status_code == 404
+    assert bench.post("/run/", prompt="Hi", tip=10**30).status_code == 404
+    assert bench.http.get("/conversations/more/", params={"before": "0001-01-01T00:00:00+14:00"}).status_code == 400

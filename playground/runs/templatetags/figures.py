@@ -21,6 +21,8 @@ def duration(milliseconds: int) -> str:
     if milliseconds < 60_000:
         return _("%.1f s") % (milliseconds / 1000)
     minutes, seconds = divmod(round(milliseconds / 1000), 60)
+    if minutes >= 60:
+        return _("%(hours)d h %(minutes)d min") % {"hours": minutes // 60, "minutes": minutes % 60}
     return _("%(minutes)d min %(seconds)d s") % {"minutes": minutes, "seconds": seconds}
 
 

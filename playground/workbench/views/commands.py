@@ -11,10 +11,16 @@ from django_htmx.http import replace_url, reswap
 
 from playground.accounts.requests import SignedInRequest
 from playground.connections.access import usable_connections
-from playground.conversations.access import own_lanes, own_run, own_turn
+from playground.conversations.access import own_run, own_turn
 from playground.conversations.sending import Order, Sent, run_again, send_prompt
 from playground.gemini.json_types import JsonObject
-from playground.workbench.drafts import save_first_draft, settings_draft, whole_draft
+from playground.workbench.drafts import (
+    change_first_draft,
+    change_lane_draft,
+    draft_changes,
+    settings_draft,
+    whole_draft,
+)
 from playground.workbench.forms.panel import Panel
 from playground.workbench.forms.prompt import PositionForm, PromptForm
 from playground.workbench.forms.settings import SettingsForm
@@ -25,9 +31,9 @@ from playground.workbench.transcript import Page, entry_for, page_ending_at
 def save_draft(request: SignedInRequest) -> HttpResponse:
     conversation_id, tip = _position(request)
     if tip is None:
-        save_first_draft(request.user, whole_draft(request.POST))
+        change_first_draft(request.user, draft_changes(request.POST))
     else:
-        own_lanes(request.user).filter(conversation=conversation_id).update(draft=whole_draft(request.POST))
+        change_lane_draft(request.user, conversation_id, draft_changes(request.POST))
     return render(request, "workbench/_feedback.html", {"panel": Panel(_settings_form(request))})
 
 

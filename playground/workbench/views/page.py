@@ -19,7 +19,7 @@ from playground.conversations.models import Lane
 from playground.files.forms import attachments_in_order
 from playground.gemini.json_types import JsonObject
 from playground.runs.branches import Tree
-from playground.workbench.drafts import first_draft, save_first_draft
+from playground.workbench.drafts import change_first_draft, first_draft
 from playground.workbench.forms.panel import Panel
 from playground.workbench.forms.settings import SettingsForm
 from playground.workbench.starters import starters
@@ -29,11 +29,11 @@ from playground.workbench.transcript import page_ending_at
 @require_GET
 @ensure_csrf_cookie
 def new(request: SignedInRequest) -> HttpResponse:
+    if chosen := request.GET.get("connection"):
+        change_first_draft(request.user, {"connection": str(usable_connection(request.user, chosen).pk)})
+        return redirect("workbench:new")
     connections = list(usable_connections(request.user))
     draft = first_draft(request.user, connections)
-    if chosen := request.GET.get("connection"):
-        save_first_draft(request.user, draft | {"connection": str(usable_connection(request.user, chosen).pk)})
-        return redirect("workbench:new")
     return _workbench(request, draft, connections, conversation_id=uuid.uuid4(), starters=starters())
 
 
