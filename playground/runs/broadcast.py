@@ -16,10 +16,19 @@ from playground.runs.presentation import Scene
 logger = logging.getLogger(__name__)
 
 PATCH_EVERY_SECONDS = 0.05
+# A patch costs about the same whatever it holds, so a busy server sends fewer, each with more text.
+PATCHES_PER_SECOND = 1000
+SLOWEST_PATCH_SECONDS = 0.1
+
+_pacing: set[asyncio.Task[None]] = set()
 
 
 def audience_group(run_id: int, audience: str) -> str:
     return f"run.{run_id}.{audience}"
+
+
+def _seconds_between_patches() -> float:
+    return min(max(PATCH_EVERY_SECONDS, len(_pacing) / PATCHES_PER_SECOND), SLOWEST_PATCH_SECONDS)
 
 
 class Broadcast:
@@ -30,13 +39,15 @@ class Broadcast:
         self._changed = asyncio.Event()
         self.note_change = self._changed.set
         self._pacing = asyncio.create_task(self._pace())
+        _pacing.add(self._pacing)
+        self._pacing.add_done_callback(_pacing.discard)
 
     async def _pace(self) -> None:
         """Send the first change at once, and gather those that follow closely."""
         while await self._changed.wait():
             self._changed.clear()
             if await self.send_changes():
-                await asyncio.sleep(PATCH_EVERY_SECONDS)
+                await asyncio.sleep(_seconds_between_patches())
 
     async def send_changes(self) -> bool:
         sent = False
