@@ -2,8 +2,10 @@
 
 import asyncio
 import socket
+from collections.abc import AsyncIterator
 from functools import cache, partial
 from http.cookiejar import CookieJar, DefaultCookiePolicy
+from typing import Any
 
 import aiohttp
 import httpx
@@ -51,10 +53,12 @@ class _Router(httpx.AsyncBaseTransport):
             )
             await self._close_pools()
         try:
-            return await self._pools[key].handle_async_request(request)
+            response = await self._pools[key].handle_async_request(request)
         except (aiohttp.ClientResponseError, UnicodeError) as error:
             # The transport translates other failures, but lets these through as they are.
             raise httpx.RemoteProtocolError("The answer is not valid HTTP.") from error
+        response.stream = _ToTheLastByte(response.stream)
+        return response
 
     async def aclose(self) -> None:
         await self._close_pools(asyncio.get_running_loop())
@@ -64,6 +68,25 @@ class _Router(httpx.AsyncBaseTransport):
         ended = [self._pools.pop(key) for key in list(self._pools) if key[0] is current or key[0].is_closed()]
         for pool in ended:
             await pool.aclose()
+
+
+class _ToTheLastByte(httpx.AsyncByteStream):
+    """aiohttp reports a cut connection ahead of the bytes that it has buffered, and has no public way to get them."""
+
+    def __init__(self, stream: Any) -> None:
+        self._stream = stream
+
+    async def __aiter__(self) -> AsyncIterator[bytes]:
+        try:
+            async for chunk in self._stream:
+                yield chunk
+        except (httpx.TransportError, OSError):
+            reader = self._stream._aiohttp_response.content
+            yield b"".join(reader._buffer)[reader._buffer_offset :]
+            raise
+
+    async def aclose(self) -> None:
+        await self._stream.aclose()
 
 
 def _open_session(public_only: bool) -> aiohttp.ClientSession:

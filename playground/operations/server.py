@@ -11,6 +11,8 @@ from playground.core import limits
 
 PING_SECONDS = 20
 SECONDS_TO_FINISH_REQUESTS = 1
+# Runs keep every event until they end. At Python's default, collections walk them often enough to stall all streams.
+OBJECTS_PER_COLLECTION = 50_000
 
 
 class Server(uvicorn.Server):
@@ -44,6 +46,7 @@ class Server(uvicorn.Server):
         if self.started:
             # What is loaded by now stays for good, and need not be visited by each collection.
             gc.freeze()
+            gc.set_threshold(OBJECTS_PER_COLLECTION)
             print(self.greeting, flush=True)
 
     async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:

@@ -7,7 +7,6 @@ import time
 from collections.abc import Callable
 from contextlib import aclosing
 
-from asgiref.sync import SyncToAsync
 from channels.db import database_sync_to_async
 
 from playground.core import limits, outbound
@@ -23,22 +22,7 @@ from playground.runs.events import Event, EventKind, Progress
 from playground.runs.jobs import Job
 from playground.runs.models import Run, TurnFile
 from playground.runs.retries import Wait, wait_before
-
-RUSH_REQUESTS = 24
-RUSH_CHECK_SECONDS = 0.1
-RUSH_CHECKS = 50
-
-
-async def _let_a_rush_pass() -> None:
-    """Each request has a thread, and while dozens compete with the event loop, a stream stalls and holds them up too.
-
-    Serving the requests first brings the last reply's first text sooner, and every stream then flows evenly.
-    """
-    for _ in range(RUSH_CHECKS):
-        # One entry for each request in progress. Counting threads would count idle pools too.
-        if len(SyncToAsync.context_to_thread_executor) < RUSH_REQUESTS:
-            return
-        await asyncio.sleep(RUSH_CHECK_SECONDS)
+from playground.runs.rush import let_a_rush_pass
 
 
 class Calls:
@@ -57,7 +41,7 @@ class Calls:
 
     async def get_whole_answer(self) -> None:
         """Raises UpstreamError. Cancelling closes the call."""
-        await _let_a_rush_pass()
+        await let_a_rush_pass()
         request: Request | None = self._job.request
         for _ in range(limits.REQUESTS_PER_ANSWER):
             if request is None:

@@ -1,7 +1,6 @@
 """The runs of this process, and how views and sockets reach the process that has a run."""
 
 import asyncio
-import gc
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from contextvars import Context
@@ -22,8 +21,6 @@ from playground.runs.writer import Writer, save_events
 
 SAVE_EVERY_SECONDS = 0.3
 SHUTDOWN_SECONDS = 10
-# Runs keep every event until they end. At Python's default, collections walk them often enough to stall all streams.
-OBJECTS_PER_COLLECTION = 50_000
 
 
 class Runner:
@@ -86,7 +83,6 @@ _runner: Runner | None = None
 async def serving() -> AsyncIterator[None]:
     """Carry out runs for as long as the server is up."""
     global _runner
-    gc.set_threshold(OBJECTS_PER_COLLECTION)
     runner = _runner = Runner(await layer().new_channel())
     await runner.writer.write(settle_orphans)
     duties = [asyncio.create_task(runner.save_events()), asyncio.create_task(runner.obey_signals())]

@@ -14,6 +14,7 @@ from playground.connections.access import usable_connections
 from playground.conversations.access import own_run, own_turn
 from playground.conversations.sending import Order, Sent, run_again, send_prompt
 from playground.gemini.json_types import JsonObject
+from playground.runs.rush import accepting_prompt
 from playground.workbench.drafts import (
     change_first_draft,
     change_lane_draft,
@@ -38,6 +39,7 @@ def save_draft(request: SignedInRequest) -> HttpResponse:
 
 
 @require_POST
+@accepting_prompt()
 def run(request: SignedInRequest) -> HttpResponse:
     conversation_id, tip = _position(request)
     after = None if tip is None else own_turn(request.user, tip)
