@@ -35,6 +35,18 @@ ADVICE = {
         _("Check the connection's base URL and API version, and the model id."),
         True,
     ),
+    Kind.NO_INTERACTIONS: Advice(
+        _("This connection has no Interactions API"), _("Switch the API to GenerateContent, or use another connection.")
+    ),
+    Kind.NO_FILES_API: Advice(
+        _("These files are too large to send inline, and this connection has no Files API"),
+        _("Attach smaller files or a URL, or use a connection to Google."),
+    ),
+    Kind.GONE: Advice(_("The service no longer has this run"), _("What arrived is kept. Retry to start a new one.")),
+    Kind.NOT_CANCELLED: Advice(
+        _("The service did not confirm the cancellation"),
+        _("The playground has given the run up, but the service may finish and bill it."),
+    ),
     Kind.REDIRECT: Advice(
         _("The address redirects elsewhere"),
         _("Redirects are not followed, to keep the key safe. Use the final address as the base URL."),

@@ -26,6 +26,8 @@ class Attachment(models.Model):
     height = models.PositiveIntegerField(null=True, blank=True)
     # Set for text that was not Unicode, so that its owner can see a wrong guess.
     guessed_encoding = models.CharField(max_length=20, blank=True)
+    options = PayloadField(default=dict)
+    """How a model is to read it: the arguments of `FileOptions`. A turn copies them when it is sent."""
     created_at = models.DateTimeField(auto_now_add=True)
 
     def __str__(self) -> str:

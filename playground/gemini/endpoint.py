@@ -16,6 +16,8 @@ class Endpoint:
     key: str = field(repr=False)
     version: str = "v1beta"
     bearer: bool = False
+    other_secrets: tuple[str, ...] = field(default=(), repr=False)
+    """Secrets in the request's body, which are hidden wherever the key is."""
 
     def url(self, path: str) -> str:
         return f"{self.base_url}/{self.version}/{path}"

@@ -10,4 +10,5 @@ def read_reply(protocol: str, content: JsonObject) -> Reply:
     """Read a stored turn with the same code that read it live."""
     fold = ADAPTERS[protocol].new_fold()
     fold.feed(content)
+    fold.conclude()
     return fold.reply

@@ -4,6 +4,8 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import Any
 
+from playground.gemini.errors import Failure
+from playground.gemini.grounding import Grounding
 from playground.gemini.json_types import JsonObject
 
 
@@ -32,7 +34,10 @@ class Text:
 @dataclass(frozen=True)
 class Media:
     attachment_id: str
+    """Empty if the upstream delivered a URI instead of bytes."""
     mime_type: str
+    uri: str = ""
+    is_thought: bool = False
 
 
 @dataclass(frozen=True)
@@ -40,6 +45,29 @@ class Call:
     name: str
     arguments: JsonObject
     id: str = ""
+    unreadable_arguments: str = ""
+    """What the model wrote, if that was no JSON object."""
+
+
+@dataclass(frozen=True)
+class ToolCall:
+    """A built-in tool at work on the upstream's side. There is nothing to answer."""
+
+    tool: str
+    """google_search, url_context, google_maps, file_search, mcp_server, retrieval, or another."""
+    arguments: JsonObject
+    name: str = ""
+    server: str = ""
+
+
+@dataclass(frozen=True)
+class ToolResult:
+    tool: str
+    """As for ToolCall; `function` for a function's result that the upstream repeats."""
+    result: Any
+    is_error: bool = False
+    name: str = ""
+    server: str = ""
 
 
 @dataclass(frozen=True)
@@ -60,7 +88,7 @@ class Unknown:
     value: Any
 
 
-Block = Text | Media | Call | Code | CodeOutput | Unknown
+Block = Text | Media | Call | ToolCall | ToolResult | Code | CodeOutput | Unknown
 
 
 @dataclass(frozen=True)
@@ -79,13 +107,19 @@ class Candidate:
     finish_reason: str = ""
     finish_message: str = ""
     ratings: list[Rating] = field(default_factory=list)
+    grounding: Grounding = field(default_factory=Grounding)
+    """Filled in by `Fold.conclude`."""
+
+    @property
+    def calls(self) -> list[Call]:
+        return [block for block in self.blocks if isinstance(block, Call)]
 
     def text(self, is_thought: bool = False) -> str:
         return "".join(b.text for b in self.blocks if isinstance(b, Text) and b.is_thought == is_thought)
 
     @property
     def has_answer(self) -> bool:
-        return any(not (isinstance(block, Text) and block.is_thought) for block in self.blocks)
+        return any(not (isinstance(block, Text | Media) and block.is_thought) for block in self.blocks)
 
 
 @dataclass
@@ -95,6 +129,10 @@ class Reply:
     block_message: str = ""
     prompt_ratings: list[Rating] = field(default_factory=list)
     model_version: str = ""
+    failure: Failure | None = None
+    """Why the upstream says that it failed, where it says so as part of an answer."""
+    revision: int = 0
+    """Blocks are only added and texts only grow, except when this number goes up."""
 
     def in_order(self) -> list[Candidate]:
         return [self.candidates[index] for index in sorted(self.candidates)]

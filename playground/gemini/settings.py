@@ -48,7 +48,40 @@ class Settings:
     service_tier: str = ""
     extra: JsonObject | None = None
 
-    without_signatures: bool = False
+    functions: list[JsonObject] = field(default_factory=list)
+    """Declarations: `name`, `description`, and `parameters` (OpenAPI) or `parametersJsonSchema`."""
+    calling_mode: str = ""
+    """auto, any, none or validated."""
+    allowed_functions: list[str] = field(default_factory=list)
+    mock_results: JsonObject | None = None
+    """What the playground answers by itself, by function name. Never sent as a setting."""
+    mock_rounds: int | None = None
+
+    tools: list[JsonObject] = field(default_factory=list)
+    """Built-in tools, as the Interactions API takes them. An `mcp_server` has `secret`, an id, for `headers`."""
+
+    response_modalities: list[str] = field(default_factory=list)
+    """Of text, image, audio, video and document."""
+    aspect_ratio: str = ""
+    image_size: str = ""
+    image_type: str = ""
+    voice: str = ""
+    speakers: list[dict[str, str]] = field(default_factory=list)
+    """Each {"speaker": name, "voice": voice}. They take the place of `voice`."""
+    speech_language: str = ""
+
+    store: bool | None = None
+    background: bool | None = None
+    agent: str = ""
+    """Takes the place of the model."""
+    agent_kind: str = ""
+    """dynamic, deep-research, or empty to send no agent config."""
+    agent_options: JsonObject | None = None
+    """The fields of a dynamic agent config."""
+    visualization: str = ""
+    collaborative_planning: bool | None = None
+
+    without_signatures: bool | None = None
     """Leave out the thought signatures of every earlier turn, in this run and in all that follow it."""
 
     def to_json(self) -> JsonObject:

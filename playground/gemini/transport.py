@@ -2,7 +2,7 @@
 
 import json
 import ssl
-from collections.abc import AsyncGenerator, Iterator
+from collections.abc import AsyncGenerator, Iterator, Mapping
 from contextlib import aclosing, contextmanager, suppress
 from dataclasses import replace
 from typing import Any
@@ -40,9 +40,10 @@ async def exchange(
     path: str,
     body: bytes | None,
     seconds: float = GENERATION_SECONDS,
+    extra_headers: Mapping[str, str] | None = None,
 ) -> AsyncGenerator[tuple[str, JsonObject], None]:
     """Yield each JSON object of the answer, as text and parsed: one for a unary call, one per event for a stream."""
-    headers = endpoint.headers() | {"X-Server-Timeout": str(round(seconds))}
+    headers = {**(extra_headers or {}), **endpoint.headers(), "X-Server-Timeout": str(round(seconds))}
     if body is not None:
         headers["Content-Type"] = "application/json"
     timeout = httpx.Timeout(seconds, connect=min(seconds, CONNECT_SECONDS))

@@ -12,7 +12,7 @@ from playground.runs.calls import Calls
 from playground.runs.closing import conclude, save_ending
 from playground.runs.jobs import Job
 from playground.runs.models import Run
-from playground.runs.presentation import Scene
+from playground.runs.scene import Scene
 from playground.runs.writer import Writer
 from playground.schemas.verdict import judge
 from playground.schemas.worker import warm_worker

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Sequence
 
+from playground.connections.models import Connection
 from playground.files.models import Attachment
 from playground.gemini.errors import Kind
 from playground.gemini.json_types import JsonObject
@@ -10,6 +11,13 @@ from playground.gemini.protocols import read_reply
 from playground.gemini.reply import Reply, Status
 from playground.gemini.seam import Message
 from playground.runs.models import Turn, TurnFile
+
+_HISTORY_FIELDS = (
+    *("pk", "role", "protocol", "content", "run__status", "run__failure", "run__drops_signatures"),
+    *("run__connection_id", "run__base_url", "run__upstream_ids"),
+)
+# After any other ending, what the upstream stored may differ from what was shown.
+_WHOLE_AT_THE_UPSTREAM = (Status.COMPLETE, Status.NEEDS_ACTION, Status.TRUNCATED)
 
 
 class Tree:
@@ -53,20 +61,28 @@ def refuses_prompt(failure: JsonObject | None, reply: Reply) -> bool:
     return bool(reply.block_reason or (failure and failure["kind"] in (Kind.REQUEST, Kind.TOO_LARGE, Kind.PERMISSION)))
 
 
-def history_up_to(tip: Turn | None, *, drop_signatures: bool = False) -> tuple[list[Message], list[Attachment]]:
-    """The messages of a branch, and their files. Failed replies and refused prompts are left out."""
-    if tip is None:
-        return [], []
-    rows = Turn.objects.filter(pk__in=Tree(tip.thread_id).branch(tip.pk)).order_by("-pk")
-    kept: dict[int, Message] = {}
-    skips_prompt = False
-    for turn_id, role, protocol, content, status, failure, drops_earlier in rows.values_list(
-        "pk", "role", "protocol", "content", "run__status", "run__failure", "run__drops_signatures"
-    ):
+def history_up_to(
+    tip: Turn | None, prompt: Message | None, connection: Connection, *, drop_signatures: bool = False
+) -> tuple[list[Message], list[Attachment]]:
+    """The messages of a branch and then the prompt, with the branch's files.
+
+    Failed replies, refused prompts, and calls that got no result are left out.
+    """
+    branch = Tree(tip.thread_id).branch(tip.pk) if tip else []
+    rows = Turn.objects.filter(pk__in=branch).order_by("-pk").values_list(*_HISTORY_FIELDS, named=True)
+    newest_first, kept_ids, skips_prompt = [prompt] if prompt else [], [], False
+    for row in rows:
+        status = row.run__status
         if not (skips_prompt or status == Status.FAILED):
-            kept[turn_id] = Message(role, content, keeps_signatures=not drop_signatures)
+            is_there = row.run__connection_id == connection.pk and row.run__base_url == connection.base_url
+            can_be_built_on = is_there and status in _WHOLE_AT_THE_UPSTREAM and row.run__upstream_ids
+            answers = newest_first[-1].content.get("answers", ()) if newest_first else ()
+            stored_id = row.run__upstream_ids[-1] if can_be_built_on else ""
+            kept_ids.append(row.pk)
+            newest_first.append(
+                Message(row.role, row.content, not drop_signatures, row.protocol, frozenset(answers), stored_id)
+            )
         is_refusal = status in (Status.BLOCKED, Status.FAILED)
-        skips_prompt = is_refusal and refuses_prompt(failure, read_reply(protocol, content))
-        drop_signatures = drop_signatures or bool(drops_earlier)
-    files = files_of(list(kept))
-    return list(reversed(kept.values())), [file for of_turn in files.values() for file in of_turn.values()]
+        skips_prompt = is_refusal and refuses_prompt(row.run__failure, read_reply(row.protocol, row.content))
+        drop_signatures = drop_signatures or bool(row.run__drops_signatures)
+    return newest_first[::-1], [file for of_turn in files_of(kept_ids).values() for file in of_turn.values()]

@@ -11,7 +11,7 @@ from contextlib import contextmanager
 
 from playground.core.live import layer, push
 from playground.runs.live_view import LiveView, Op
-from playground.runs.presentation import Scene
+from playground.runs.scene import Scene
 
 logger = logging.getLogger(__name__)
 

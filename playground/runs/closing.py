@@ -12,6 +12,7 @@ from playground.gemini.reply import Status
 from playground.gemini.usage import Usage
 from playground.runs.events import Progress, pack
 from playground.runs.models import Bill, EventBatch, EventLog, Run, Spending, Turn
+from playground.runs.signals import run_finished
 
 _BILL_FIELDS = [field.name for field in Bill._meta.fields]
 _ENDING_FIELDS = [*_BILL_FIELDS, "status", "failure", "verdicts", "first_token_ms", "first_answer_ms", "total_ms"]
@@ -43,3 +44,4 @@ def save_ending(run: Run, progress: Progress) -> None:
             Turn.objects.filter(pk=run.pk).update(content=content)
             EventLog.objects.create(run_id=run.pk, packed=packed)
             EventBatch.objects.filter(run_id=run.pk).delete()
+            run_finished.send(Run, run=run, reply=progress.fold.reply)

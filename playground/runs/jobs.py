@@ -17,7 +17,7 @@ from playground.gemini.errors import UpstreamError
 from playground.gemini.extra import project_resources
 from playground.gemini.facts import ModelFacts
 from playground.gemini.json_types import JsonObject
-from playground.gemini.prompts import inline_part, linked_part, prompt_content
+from playground.gemini.prompts import FileOptions, Result, inline_part, linked_part, prompt_content
 from playground.gemini.protocols import ADAPTERS
 from playground.gemini.reply import Status
 from playground.gemini.seam import Message, Request
@@ -28,15 +28,26 @@ from playground.runs.models import Run, Turn, TurnFile
 
 @dataclass(frozen=True)
 class Prompt:
-    text: str
+    """A user's turn: text and files, or the results of function calls."""
+
+    text: str = ""
     attachments: Sequence[Attachment] = ()
+    results: Sequence[Result] = ()
+    result_files: Sequence[Attachment] = ()
+    """The attachments that the results refer to."""
+    is_mocked: bool = False
+
+    @property
+    def files(self) -> list[Attachment]:
+        return [*self.result_files, *self.attachments]
 
     def content(self) -> JsonObject:
         parts = [
-            linked_part(file.uri, file.mime_type) if file.uri else inline_part(file.pk, file.mime_type)
+            (linked_part(file.uri, file.mime_type) if file.uri else inline_part(file.pk, file.mime_type))
+            | FileOptions(**file.options).part_fields()
             for file in self.attachments
         ]
-        return prompt_content(self.text, parts)
+        return prompt_content(self.text, parts, self.results)
 
 
 @dataclass(frozen=True)
@@ -57,10 +68,9 @@ def prepare_job(
     user: User, connection: Connection, settings: Settings, after: Turn | None, prompt: Prompt | None
 ) -> Job:
     """Build the request that follows the turn `after`. Raises ValidationError if it cannot be sent."""
-    history, files = history_up_to(after, drop_signatures=settings.without_signatures)
-    if prompt:
-        history.append(Message("user", prompt.content()))
-        files += prompt.attachments
+    sent = Message("user", prompt.content()) if prompt else None
+    history, files = history_up_to(after, sent, connection, drop_signatures=bool(settings.without_signatures))
+    files += prompt.files if prompt else []
     request = ADAPTERS[settings.protocol].build_request(settings, history)
     try:
         endpoint = connection.endpoint()
@@ -77,14 +87,21 @@ def prepare_job(
         message = _("%(name)s is stored under a key that others share. Use a connection of your own to reach it.")
         raise ValidationError(message, params={"name": names[0][:200]})
 
-    facts = model_facts(connection, settings.model)
+    facts = model_facts(connection, request.model)
     by_id = {str(file.pk): file for file in files}
     return Job(user, connection, endpoint, connection.is_trusted(), settings, facts, request, by_id)
 
 
 def store_prompt(user: User, thread_id: int, parent: Turn | None, prompt: Prompt) -> Turn:
-    turn = Turn.objects.create(thread_id=thread_id, parent=parent, author=user, role="user", content=prompt.content())
-    TurnFile.objects.bulk_create(TurnFile(turn=turn, attachment=file) for file in prompt.attachments)
+    turn = Turn.objects.create(
+        thread_id=thread_id,
+        parent=parent,
+        author=user,
+        role="user",
+        content=prompt.content(),
+        is_mocked=prompt.is_mocked,
+    )
+    TurnFile.objects.bulk_create(TurnFile(turn=turn, attachment=file) for file in prompt.files)
     return turn
 
 
@@ -102,10 +119,13 @@ def store_run(job: Job, parent: Turn, worker: str) -> Run:
         connection=job.connection,
         connection_name=job.connection.name,
         is_simulated=job.connection.is_simulated,
-        model=job.settings.model,
+        model=job.request.model,
         settings=job.settings.to_json(),
         request={"url": job.endpoint.url(job.request.path), "body": job.request.without_history()},
         output=job.request.output.kind,
-        drops_signatures=job.settings.without_signatures,
+        drops_signatures=bool(job.settings.without_signatures),
+        is_background=job.request.is_background,
+        asks_for_plan=job.request.is_background and bool(job.settings.agent and job.settings.collaborative_planning),
+        base_url=job.endpoint.base_url,
         worker=worker,
     )

@@ -14,7 +14,8 @@ from django.utils import translation
 
 from playground.gemini.reply import Block, Candidate, Text
 from playground.rendering import GrowingJson, GrowingMarkdown, GrowingText
-from playground.runs.presentation import Scene, Spot, render_block, render_frame
+from playground.runs.presentation import render_block, render_frame
+from playground.runs.scene import Scene, Spot
 
 Op = list[Any]
 

@@ -26,6 +26,8 @@ class Turn(models.Model):
     role = models.CharField(max_length=8)
     protocol = models.CharField(max_length=16, default="generate")
     content = PayloadField(default=dict)
+    is_mocked = models.BooleanField(default=False)
+    """Function results that the playground gave by itself."""
     created_at = models.DateTimeField(default=timezone.now)
 
     def __str__(self) -> str:
@@ -72,14 +74,21 @@ class Run(Bill):
     """The URL, and the body without its history, which is the turn's ancestors."""
     output = models.CharField(max_length=8, default="text")
     drops_signatures = models.BooleanField(default=False)
+    is_background = models.BooleanField(default=False)
+    asks_for_plan = models.BooleanField(default=False)
+    upstream_ids = PayloadField(default=list)
+    """What the upstream stores of this run, one id for each exchange. Only this run may delete them."""
+    base_url = models.TextField()
 
     status = models.CharField(max_length=16, default=Status.RUNNING.value)
     worker = models.CharField(max_length=100)
     """The channel on which the process that has this run listens."""
     stop_requested = models.BooleanField(default=False)
     failure = PayloadField(null=True)
+    is_unseen = models.BooleanField(default=False)
+    """A background run has ended, and its user has not looked at it since."""
     verdicts = PayloadField(null=True)
-    """How each candidate, by its index, stands against the schema."""
+    """How each candidate, by its index, stands against the schema, and each call against its declaration."""
 
     started_at = models.DateTimeField(default=timezone.now)
     first_token_ms = models.PositiveIntegerField(null=True)

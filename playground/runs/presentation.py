@@ -1,69 +1,33 @@
 """A reply as HTML. The same templates draw it stored, as a snapshot and in patches."""
 
-import json
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
 
-from django.template.loader import render_to_string
 from django.utils.safestring import SafeString, mark_safe
 
 from playground.connections.advice import ADVICE
 from playground.files.models import Attachment
 from playground.gemini.protocols import read_reply
-from playground.gemini.reply import Block, Call, Candidate, Code, CodeOutput, Media, Reply, Text, Unknown
-from playground.rendering import displayable, render_code, render_json, render_markdown
+from playground.gemini.reply import Block, Call, Code, CodeOutput, Media, Text, ToolCall, ToolResult, Unknown
+from playground.rendering import render_json
+from playground.runs.call_cards import render_call, render_pending_calls
 from playground.runs.endings import STATUS_LOOKS, candidate_ending, reply_ending
 from playground.runs.models import Run
-from playground.runs.retries import Wait
+from playground.runs.scene import Scene, Spot, json_html, render_text_safely
+from playground.runs.tool_cards import render_cited, render_grounding, render_tool_block
 from playground.schemas.verdict import Verdict
-
-
-@dataclass(frozen=True)
-class Scene:
-    """A reply at one moment."""
-
-    run: Run
-    reply: Reply
-    files: Mapping[str, Attachment]
-    is_running: bool
-    thinking_ms: int | None = None
-    wait: Wait | None = None
-    is_unsaved: bool = False
-
-    @property
-    def candidates(self) -> list[Candidate]:
-        # With its place ready, the first text needs no new frame.
-        return self.reply.in_order() or [Candidate(0)]
-
-    def is_json(self, block: Text) -> bool:
-        return self.run.output == "json" and not block.is_thought
-
-
-@dataclass(frozen=True)
-class Spot:
-    """Where a block stands."""
-
-    run_id: int
-    candidate: Candidate
-    position: int = 0
-
-    @property
-    def list_id(self) -> str:
-        return f"r{self.run_id}-{self.candidate.index}"
-
-    @property
-    def block_id(self) -> str:
-        return f"{self.list_id}-{self.position}"
-
-    @property
-    def text_id(self) -> str:
-        return f"{self.block_id}t"
 
 
 def render_stored(run: Run, files: Mapping[str, Attachment]) -> SafeString:
     """A running reply has no content here yet: its page asks for a snapshot."""
     scene = Scene(run, read_reply(run.turn.protocol, run.turn.content), files, run.is_running, run.first_answer_ms)
-    return render_frame(scene, lambda _, block: (render_json if scene.is_json(block) else render_markdown)(block.text))
+    return render_whole(scene)
+
+
+def render_whole(scene: Scene) -> SafeString:
+    def text_html(spot: Spot, block: Text) -> str:
+        return render_json(block.text) if scene.is_json(block) else render_cited(spot, block)
+
+    return render_frame(scene, text_html)
 
 
 def render_frame(scene: Scene, text_html: Callable[[Spot, Text], str] | None) -> SafeString:
@@ -86,6 +50,7 @@ def render_frame(scene: Scene, text_html: Callable[[Spot, Text], str] | None) ->
                 "is_leading": candidate is scene.reply.leading,
                 "has_answer": candidate.has_answer,
                 "ending": None if scene.is_running else candidate_ending(run, candidate),
+                "grounding": "" if scene.is_running else render_grounding(scene, candidate),
                 "verdict": verdict and Verdict.from_json(verdict),
             }
         )
@@ -96,6 +61,7 @@ def render_frame(scene: Scene, text_html: Callable[[Spot, Text], str] | None) ->
         "look": STATUS_LOOKS.get(run.status),
         "candidates": candidates,
         "ending": None if scene.is_running else reply_ending(run, scene.reply),
+        "pending_calls": "" if scene.is_running else render_pending_calls(scene),
         "wait_advice": scene.wait and ADVICE[scene.wait.failure.kind],
     }
     return render_text_safely("runs/_reply.html", context)
@@ -115,20 +81,9 @@ def render_block(scene: Scene, spot: Spot, block: Block, text_html: str | None) 
         case Media():
             name, context["attachment"] = "media", scene.files.get(block.attachment_id)
         case Call():
-            name, context["html"] = "call", json_html(block.arguments)
-        case Code():
-            name, context["html"] = "code", mark_safe(render_code(block.code, block.language))
-        case CodeOutput():
-            name = "output"
+            return render_call(scene, spot, block)
+        case ToolCall() | ToolResult() | Code() | CodeOutput():
+            return render_tool_block(scene, spot, block)
         case Unknown():
             name, context["html"] = "unknown", json_html(block.value)
     return render_text_safely(f"runs/_blocks.html#{name}", context)
-
-
-def json_html(value: object) -> SafeString:
-    return mark_safe(render_json(json.dumps(value, ensure_ascii=False)))
-
-
-def render_text_safely(template: str, context: Mapping[str, object]) -> SafeString:
-    """Render a template whose context comes from an upstream, and so may hold characters that a page cannot."""
-    return mark_safe(displayable(render_to_string(template, context)).strip())

@@ -15,9 +15,9 @@ from playground.conversations.models import FirstDraft
 from playground.gemini.facts import DEFAULT_MODEL
 from playground.gemini.json_types import JsonObject
 from playground.runs.models import Run
-from playground.workbench.forms.settings import SettingsForm
+from playground.workbench.forms.settings import SECTION_FIELDS
 
-_SETTINGS = [name for name in SettingsForm.base_fields if name != "without_signatures"]
+_SETTINGS = ["connection", *(name for name in SECTION_FIELDS if name != "without_signatures")]
 
 
 def settings_draft(posted: QueryDict) -> JsonObject:
@@ -38,7 +38,7 @@ def draft_changes(posted: QueryDict) -> JsonObject:
 def first_draft(user: User, connections: Sequence[Connection]) -> JsonObject:
     """What was typed into a new conversation, over the last connection and model."""
     saved = FirstDraft.objects.filter(owner=user).first() or FirstDraft()
-    draft: JsonObject = {"model": DEFAULT_MODEL, "stream": "on", "schema_dialect": "json"} | saved.draft
+    draft: JsonObject = {"model": DEFAULT_MODEL, "stream": "on"} | saved.draft
     if last := Run.objects.filter(user=user).order_by("pk").values("connection_id", "model", "started_at").last():
         used = {"connection": str(last["connection_id"]), "model": last["model"]}
         is_stale = saved.draft and saved.saved_at < last["started_at"] and not saved.draft.get("prompt")

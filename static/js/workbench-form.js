@@ -47,6 +47,12 @@ export function markErrors() {
   });
 }
 
+// An answer about the form holds only the messages that stand, so the earlier ones go as it arrives.
+addEventListener("htmx:beforeSwap", ({ detail: { serverResponse } }) => {
+  if (!serverResponse.includes('id="model-line"')) return;
+  for (const messages of document.querySelectorAll("#instruction .feedback, #settings .feedback")) messages.replaceChildren();
+});
+
 /** Post through htmx. Resolves to the HTTP status, which is 0 if no answer came or the browser is sent elsewhere. */
 export async function post(url, source, values, options) {
   let status = 0;

@@ -5,13 +5,19 @@ from collections.abc import Iterator, Sequence
 from playground.gemini.generate.fold import GenerateFold
 from playground.gemini.generate.request import build_request
 from playground.gemini.json_types import JsonObject, as_object, as_objects, as_text
-from playground.gemini.seam import Fold, Message, Request
+from playground.gemini.seam import NO_SECRETS, Fold, Message, Request, Secrets
 from playground.gemini.settings import Settings
 
 
 class GenerateContent:
-    def build_request(self, settings: Settings, history: Sequence[Message]) -> Request:
+    def build_request(self, settings: Settings, history: Sequence[Message], secrets: Secrets = NO_SECRETS) -> Request:
         return build_request(settings, history)
+
+    def unplaced(self, settings: Settings) -> list[str]:
+        return []
+
+    def stored(self, id: str) -> None:
+        return None
 
     def new_fold(self) -> Fold:
         return GenerateFold()

@@ -40,6 +40,15 @@ class GenerateFold:
         for candidate in self._candidates.values():
             self._spent_token = candidate.reopen() or self._spent_token
 
+    def start_resume(self) -> None:
+        """This protocol stores nothing, so there is nothing to resume."""
+
+    def conclude(self) -> None:
+        pass
+
+    def stored(self) -> None:
+        return None
+
     def feed(self, response: JsonObject) -> None:
         for name, value in response.items():
             if name == "candidates":

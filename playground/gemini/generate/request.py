@@ -28,7 +28,14 @@ def build_request(settings: Settings, history: Sequence[Message]) -> Request:
             raise UnsendableError("history-in-extra")
         body = merge(body, settings.extra)
     method = "streamGenerateContent?alt=sse" if settings.stream else "generateContent"
-    return Request(f"models/{quote(settings.model, safe='')}:{method}", body, "contents", _output(body))
+    return Request(
+        f"models/{quote(settings.model, safe='')}:{method}",
+        body,
+        "contents",
+        _output(body),
+        settings.model,
+        is_streamed=settings.stream,
+    )
 
 
 def _generation_config(settings: Settings) -> JsonObject:

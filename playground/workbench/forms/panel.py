@@ -1,41 +1,19 @@
 """The settings column: where each control stands, and what is said beside it."""
 
 from collections import defaultdict
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
 from django.forms import BoundField
-from django.utils.translation import gettext, ngettext
-from django.utils.translation import gettext_lazy as _
+from django.utils.translation import gettext
 
 from playground.connections.catalog import model_facts
 from playground.gemini.facts import ModelFacts, built_in_facts
-from playground.gemini.settings import ENUM_TYPE, PLAIN_TYPE
-from playground.workbench.forms.advice import notes_on
-from playground.workbench.forms.settings import SettingsForm
-
-_IN_VIEW = ["thinking_level", "include_thoughts", "temperature", "max_output_tokens", "stream"]
-_GROUPS = {
-    "structure": (_("Structured output"), ["response_type", "schema_dialect", "schema"]),
-    "sampling": (
-        _("Sampling"),
-        ["top_p", "top_k", "seed", "candidate_count", "presence_penalty", "frequency_penalty", "stop_sequences"],
-    ),
-    "safety": (_("Safety"), [name for name in SettingsForm.base_fields if name.startswith("safety_")]),
-    "advanced": (
-        _("Advanced"),
-        [
-            "thinking_budget",
-            "service_tier",
-            "media_resolution",
-            "response_logprobs",
-            "logprobs",
-            "civic_answers",
-            "extra",
-        ],
-    ),
-}
+from playground.gemini.protocols import ADAPTERS
+from playground.workbench.forms.sections.base import Note, Section
+from playground.workbench.forms.settings import SECTIONS, SettingsForm
 
 
 @dataclass(frozen=True)
@@ -53,16 +31,15 @@ class Control:
 
 @dataclass(frozen=True)
 class Group:
-    id: str
-    title: Any
-    controls: list[Control]
+    section: Section
+    controls: dict[str, Control]
     summary: str
 
     @property
     def tone(self) -> str:
-        if any(control.errors for control in self.controls):
+        if any(control.errors for control in self.controls.values()):
             return "bad"
-        return "warn" if any(control.notes for control in self.controls) else ""
+        return "warn" if any(control.notes for control in self.controls.values()) else ""
 
 
 class Panel:
@@ -74,7 +51,7 @@ class Panel:
         self.form = form
         self.settings = form.settings()
         notes = defaultdict(list)
-        for name, note in notes_on(self.settings, self.facts):
+        for name, note in self._notes():
             notes[name].append(note)
         self.controls = {field.name: Control(field, errors.get(field.name, []), notes[field.name]) for field in form}
 
@@ -94,33 +71,25 @@ class Panel:
             phrases.append(gettext("%(input)s in, %(output)s out per million") % prices)
         return " · ".join(phrases) or (gettext("No facts about this id. It is sent as typed.") if facts.id else "")
 
-    @property
-    def in_view(self) -> list[Control]:
-        return [self.controls[name] for name in _IN_VIEW]
-
     @cached_property
-    def groups(self) -> list[Group]:
-        groups = []
-        for id, (title, names) in _GROUPS.items():
-            controls = [self.controls[name] for name in names]
-            summary = self._structure_summary() if id == "structure" else _summary(controls)
-            groups.append(Group(id, title, controls, summary))
-        return groups
+    def groups(self) -> dict[str, Group]:
+        return {
+            section.id: Group(
+                section,
+                {name: self.controls[name] for name in section.fields},
+                section.summary(self.form, self.settings) if section.title else "",
+            )
+            for section in SECTIONS
+        }
 
-    def _structure_summary(self) -> str:
-        kind = self.settings.response_type
-        if kind == ENUM_TYPE:
-            return gettext("Enum")
-        if kind != PLAIN_TYPE and self.form.data.get("schema", "").strip():
-            return gettext("Schema")
-        return gettext("Off") if kind in ("", PLAIN_TYPE) else gettext("JSON")
-
-
-def _summary(controls: list[Control]) -> str:
-    labels = [str(control.field.label) for control in controls if str(control.field.data or "").strip()]
-    if len(labels) > 1:
-        return ngettext("%d set", "%d set", len(labels)) % len(labels)
-    return labels[0] if labels else gettext("Default")
+    def _notes(self) -> Iterator[Note]:
+        unplaced = ADAPTERS[self.settings.protocol].unplaced(self.settings)
+        labels = [str(label) for name in unplaced for section in SECTIONS if (label := section.label_of(name))]
+        if labels:
+            yield "protocol", gettext("This API has no place for: %s. That is not sent.") % ", ".join(labels)
+        for section in SECTIONS:
+            yield from (note for note in section.notes(self.settings, self.facts) if note[0] not in unplaced)
+        yield from ((name, gettext("Not sent with this API.")) for name in unplaced)
 
 
 def _price(dollars: Any) -> str:

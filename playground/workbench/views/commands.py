@@ -78,7 +78,7 @@ def _position(request: SignedInRequest) -> tuple[UUID, int | None]:
 
 
 def _settings_form(request: SignedInRequest) -> SettingsForm:
-    return SettingsForm(request.POST, list(usable_connections(request.user)))
+    return SettingsForm(request.POST, request.user, list(usable_connections(request.user)))
 
 
 def _order(request: SignedInRequest, form: SettingsForm, draft: JsonObject) -> Order:

@@ -18,12 +18,16 @@ from playground.conversations.access import own_lanes, own_turn
 from playground.conversations.models import Lane
 from playground.files.forms import attachments_in_order
 from playground.gemini.json_types import JsonObject
+from playground.gemini.settings import Settings
 from playground.runs.branches import Tree
 from playground.workbench.drafts import change_first_draft, first_draft
 from playground.workbench.forms.panel import Panel
 from playground.workbench.forms.settings import SettingsForm
 from playground.workbench.starters import starters
 from playground.workbench.transcript import page_ending_at
+
+# A row of radio buttons always has one chosen.
+_DEFAULTS = {"protocol": Settings.protocol, "schema_dialect": Settings.schema_dialect}
 
 
 @require_GET
@@ -79,7 +83,7 @@ async def models(request: SignedInRequest) -> HttpResponse:
 def _workbench(
     request: SignedInRequest, draft: JsonObject, connections: Sequence[Connection], **context: Any
 ) -> HttpResponse:
-    form = SettingsForm(draft, connections)
+    form = SettingsForm(_DEFAULTS | draft, request.user, connections)
     connection = form.chosen_connection
     context |= {
         "panel": Panel(form),

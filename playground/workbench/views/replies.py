@@ -1,10 +1,8 @@
 """What can be done with one reply."""
 
-import json
 from collections.abc import Iterator
 from typing import Any
 
-from django import forms
 from django.http import Http404, HttpResponse
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_GET, require_POST
@@ -14,9 +12,9 @@ from playground.conversations.access import own_run, own_runs
 from playground.gemini.json_types import JsonObject
 from playground.gemini.protocols import read_reply
 from playground.rendering import displayable
-from playground.runs.presentation import json_html, render_text_safely
+from playground.runs.scene import json_html, render_text_safely
 from playground.runs.service import stop_runs
-from playground.workbench.forms.settings import SettingsForm
+from playground.workbench.forms.settings import SECTIONS
 
 
 @require_POST
@@ -48,20 +46,9 @@ def details(request: SignedInRequest, id: int) -> HttpResponse:
 
 def _described(settings: JsonObject) -> Iterator[dict[str, Any]]:
     """What was set, in the form's order and words."""
-    values = settings | {f"safety_{category}": value for category, value in settings.get("safety", {}).items()}
-    for name, field in SettingsForm.base_fields.items():
-        value = values.get(name)
-        if value is None or name == "model" or (name == "schema_dialect" and "schema" not in values):
-            continue
-        if isinstance(value, dict):
-            yield {"label": field.label, "html": json_html(value)}
-        elif isinstance(value, bool):
-            if value or name == "stream":
-                yield {"label": field.label, "text": _("On") if value else _("Off")}
-        elif isinstance(field, forms.ChoiceField):
-            yield {"label": field.label, "text": dict(field.choices).get(value, value)}  # type: ignore[arg-type]
-        else:
-            shown = (
-                ", ".join(json.dumps(item, ensure_ascii=False) for item in value) if isinstance(value, list) else value
-            )
-            yield {"label": field.label, "text": str(shown)}
+    for section in SECTIONS:
+        for label, value in section.described(settings | {"model": None}):
+            if isinstance(value, dict | list):
+                yield {"label": label, "html": json_html(value)}
+            else:
+                yield {"label": label, "text": (_("On") if value else _("Off")) if isinstance(value, bool) else value}
