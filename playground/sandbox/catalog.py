@@ -21,6 +21,16 @@ class Model:
     budgets: range = range(32_769)
     takes_prefill: bool = False
     unary_tokens: int = RESPONSE_TOKENS
+    # The medium that it is built for: image, audio or video. Empty for a text model.
+    makes: str = ""
+
+    @property
+    def modalities(self) -> tuple[str, ...]:
+        return {"": ("text",), "audio": ("audio",)}.get(self.makes, ("text", self.makes))
+
+    @property
+    def thinks(self) -> bool:
+        return bool(self.levels) or not self.makes
 
     @property
     def display_name(self) -> str:
@@ -58,6 +68,13 @@ MODELS = {
         Model("gemini-3-flash-preview", 3, 22, MINIMAL_UP, "high", takes_prefill=True),
         Model("gemini-2.5-flash", 2, 22, budgets=range(24_577), takes_prefill=True),
         Model("gemini-2.5-pro", 2, 13, budgets=range(128, 32_769), takes_prefill=True),
+        Model("gemini-nano-banana-2.1", 3, 20, ("minimal", "medium", "high"), "minimal", makes="image"),
+        Model("gemini-nano-banana-3", 3, 16, ("minimal", "medium", "high"), "minimal", makes="image"),
+        Model("gemini-3.1-flash-image", 3, 20, ("minimal", "high"), "minimal", makes="image"),
+        Model("gemini-3-pro-image", 3, 12, ("low", "high"), "high", makes="image"),
+        Model("gemini-3.8-flash-tts", 3, 30, default_level="minimal", makes="audio"),
+        Model("gemini-2.5-flash-preview-tts", 2, 30, default_level="minimal", makes="audio"),
+        Model("gemini-omni-flash-preview", 3, 12, default_level="minimal", makes="video"),
     )
 }
 

@@ -22,13 +22,14 @@ STATUSES = {
 
 
 class Refusal(Exception):
-    def __init__(self, message: str, code: int = 400, details: list[Json] | None = None) -> None:
+    def __init__(self, message: str, code: int = 400, details: list[Json] | None = None, status: str = "") -> None:
         super().__init__(message)
         self.code = code
         self.details = details
+        self.status = status
 
     def body(self) -> Json:
-        error: Json = {"code": self.code, "message": str(self), "status": STATUSES[self.code][0]}
+        error: Json = {"code": self.code, "message": str(self), "status": self.status or STATUSES[self.code][0]}
         if self.details:
             error["details"] = self.details
         return {"error": error}

@@ -43,5 +43,5 @@ def _describe(model: Model) -> Json:
         "maxTemperature": 2,
         "topP": 0.95,
         "topK": 64,
-        "thinking": True,
+        "thinking": model.thinks,
     }

@@ -1,0 +1,1 @@
+"""Google's Files API: resumable uploads, and the files that prompts refer to."""
