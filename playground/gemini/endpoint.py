@@ -6,6 +6,9 @@ from typing import Any
 MASK = "[key hidden]"
 # A key shorter than this, such as "test", may well be a word of the answer.
 UNMISTAKABLE_KEY_LENGTH = 16
+_SCHEME = re.compile(r"^(?:bearer|basic|token) +", re.IGNORECASE)
+# The value of an Accept or Content-Type header is no secret, and answers are full of such words.
+_MEDIA_TYPES = re.compile(r"(?:(?:application/json|text/event-stream)[, ]*)+")
 
 
 @dataclass(frozen=True)
@@ -30,7 +33,9 @@ class Endpoint:
     def scrub_error(self, value: Any) -> Any:
         """Hide the key wherever an error repeats it."""
         if isinstance(value, str):
-            return self._key_pattern.sub(MASK, value) if self.key else value
+            for pattern in self._patterns.values():
+                value = pattern.sub(MASK, value)
+            return value
         if isinstance(value, list):
             return [self.scrub_error(item) for item in value]
         if isinstance(value, dict):
@@ -39,14 +44,24 @@ class Endpoint:
 
     def scrub_output(self, text: str) -> str:
         """Hide the key in a successful response, without ever mistaking the model's words for it."""
-        return self._key_pattern.sub(MASK, text) if len(self.key) >= UNMISTAKABLE_KEY_LENGTH else text
+        for secret, pattern in self._patterns.items():
+            if len(secret) >= UNMISTAKABLE_KEY_LENGTH:
+                text = pattern.sub(MASK, text)
+        return text
 
     @cached_property
-    def _key_pattern(self) -> re.Pattern[str]:
-        pattern = "".join(map(_spellings, self.key))
-        if len(self.key) < UNMISTAKABLE_KEY_LENGTH:
-            pattern = f"(?<![A-Za-z0-9]){pattern}(?![A-Za-z0-9])"
-        return re.compile(pattern)
+    def _patterns(self) -> dict[str, re.Pattern[str]]:
+        """The longest first, since one secret may contain another."""
+        values = [value.strip() for value in self.other_secrets if not _MEDIA_TYPES.fullmatch(value)]
+        secrets = {self.key, *values, *(_SCHEME.sub("", value) for value in values)} - {""}
+        return {secret: _pattern(secret) for secret in sorted(secrets, key=len, reverse=True)}
+
+
+def _pattern(secret: str) -> re.Pattern[str]:
+    pattern = "".join(map(_spellings, secret))
+    if len(secret) < UNMISTAKABLE_KEY_LENGTH:
+        pattern = f"(?<![A-Za-z0-9]){pattern}(?![A-Za-z0-9])"
+    return re.compile(pattern)
 
 
 def _spellings(character: str) -> str:

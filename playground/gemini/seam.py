@@ -6,6 +6,7 @@ from types import MappingProxyType
 from typing import Literal, Protocol
 
 from playground.gemini.errors import Kind
+from playground.gemini.extra import hide_headers
 from playground.gemini.json_types import JsonObject
 from playground.gemini.reply import Reply, Status
 from playground.gemini.settings import Settings
@@ -68,7 +69,8 @@ class Request:
     """What it means when the upstream does not know the path."""
 
     def without_history(self) -> JsonObject:
-        return {name: value for name, value in self.body.items() if name != self.history_field}
+        """The body as it may be stored and shown: with no secret in it."""
+        return hide_headers({name: value for name, value in self.body.items() if name != self.history_field})
 
 
 @dataclass(frozen=True)

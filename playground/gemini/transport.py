@@ -11,6 +11,7 @@ import httpx
 
 from playground.gemini.endpoint import Endpoint
 from playground.gemini.errors import Failure, Kind, UpstreamError, is_error, read_failure
+from playground.gemini.extra import hide_headers
 from playground.gemini.json_types import JsonObject, parse_json
 from playground.gemini.sse import EventReader
 
@@ -81,7 +82,8 @@ def _read_event(text: str, endpoint: Endpoint, is_last: bool = False) -> Iterato
     for value in parsed if isinstance(parsed, list) else [parsed]:
         if not isinstance(value, dict) or is_error(value):
             raise _scrubbed(read_failure(value, None if is_error(value) else 200), value, endpoint)
-        yield text if value is parsed else json.dumps(value), value
+        shown = hide_headers(value)
+        yield text if shown is parsed else json.dumps(shown), shown
 
 
 async def _refusal(response: httpx.Response, endpoint: Endpoint) -> UpstreamError:

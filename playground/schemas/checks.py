@@ -5,9 +5,10 @@ from collections import defaultdict
 from django.core.exceptions import ValidationError
 from django.utils.translation import gettext as _
 
+from playground.gemini.declarations import TYPES
 from playground.gemini.json_types import JsonObject, as_text
 from playground.schemas import worker
-from playground.schemas.dialects import TYPES, Dialect, is_honoured, subschemas
+from playground.schemas.dialects import Dialect, is_honoured, subschemas
 from playground.schemas.paths import Path, format_path, quote
 from playground.schemas.wording import describe_schema_fault
 

@@ -7,8 +7,9 @@ from typing import Any
 import jsonschema_rs
 
 from playground.core import limits
+from playground.gemini.declarations import openapi_to_json_schema
 from playground.gemini.json_types import JsonObject, as_text
-from playground.schemas.dialects import Dialect, from_openapi
+from playground.schemas.dialects import Dialect
 from playground.schemas.paths import Path, format_path, quote
 from playground.schemas.reading import JsonMistake, read_strict
 
@@ -40,7 +41,7 @@ def examine(
 
 
 def _compile(schema: JsonObject, dialect: Dialect) -> jsonschema_rs.Validator:
-    schema = from_openapi(schema) if dialect == "openapi" else dict(schema)
+    schema = openapi_to_json_schema(schema) if dialect == "openapi" else dict(schema)
     # Gemini ignores $schema, so an unknown one is no reason to refuse.
     if not _KNOWN_DRAFT.fullmatch(as_text(schema.get("$schema"))):
         schema.pop("$schema", None)
