@@ -62,3 +62,20 @@ class Content(models.Model):
 
     def __str__(self) -> str:
         return self.digest
+
+
+class RemoteCopy(models.Model):
+    """Stored bytes that an upstream's Files API holds for a while."""
+
+    owner = models.ForeignKey(settings.AUTH_USER_MODEL, on_delete=models.CASCADE, related_name="+")
+    content = models.ForeignKey(Content, on_delete=models.CASCADE, related_name="+")
+    fingerprint = models.CharField(max_length=64)
+    """A one-way hash of the base URL and the key, as a copy can only be read under the key that made it."""
+    uri = PayloadField()
+    expires_at = models.DateTimeField()
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["owner", "content", "fingerprint"], name="one_remote_copy")]
+
+    def __str__(self) -> str:
+        return f"Remote copy of {self.content_id}"
