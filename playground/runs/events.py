@@ -13,6 +13,8 @@ from playground.gemini.protocols import ADAPTERS
 class EventKind(StrEnum):
     SENT = "sent"
     """A request went out: the first, a retry, or one for the rest of a long answer."""
+    RESUMED = "resumed"
+    """A stream of stored work was opened, which may repeat what has come."""
     RECEIVED = "received"
     REFUSED = "refused"
 

@@ -67,6 +67,7 @@ socket.addEventListener("push", ({ detail: push }) => {
     if (watched.has(push.ended)) watch(push.ended);
   }
   if (watched.has(push.run)) receive(push);
+  if (!push.run) dispatchEvent(new CustomEvent("push", { detail: push }));
 });
 socket.addEventListener("open", () => {
   clearTimeout(offlineTimer);

@@ -1,9 +1,77 @@
+"""What only the Interactions API has: stored turns, background runs and agents."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from django import forms
+from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
-from playground.workbench.forms.sections.base import Section
+from playground.accounts.models import User
+from playground.core import limits
+from playground.gemini.facts import ModelFacts
+from playground.gemini.json_types import JsonObject
+from playground.gemini.settings import Settings
+from playground.schemas.forms import JsonObjectField
+from playground.workbench.forms.fields import SwitchField
+from playground.workbench.forms.sections.advanced import refuse_secrets
+from playground.workbench.forms.sections.base import DEFAULT, Note, Section, choice
+
+DEEP_RESEARCH = "deep-research"
+_STORE = [("", _("Default: stored")), ("yes", _("Stored")), ("no", _("Not stored"))]
+_KINDS = [("", _("By the agent's id")), (DEEP_RESEARCH, _("Deep Research")), ("dynamic", _("Dynamic"))]
+_AGENT_INPUT = {"list": "agents", "placeholder": _("None"), "autocapitalize": "off", "spellcheck": "false"}
 
 
 class Interactions(Section):
     id = "interactions"
     title = _("Storage and agents")
-    fields = {}
+    template = "workbench/settings/_interactions.html"
+    fields = {
+        "store": choice(
+            _("Store at the service"), _STORE, help_text=_("If not, each turn sends the whole conversation again.")
+        ),
+        "background": SwitchField(label=_("Run in the background")),
+        "agent": forms.CharField(
+            label=_("Agent"),
+            required=False,
+            max_length=limits.MODEL_ID_CHARACTERS,
+            widget=forms.TextInput(_AGENT_INPUT),
+        ),
+        "agent_kind": choice(_("Agent config"), _KINDS),
+        "collaborative_planning": SwitchField(label=_("Plan with me first")),
+        "visualization": choice(
+            _("Charts in the report"), [DEFAULT, ("auto", _("Where they help")), ("off", _("Off"))]
+        ),
+        "agent_options": JsonObjectField(label=_("Dynamic config")),
+    }
+
+    def check(self, form: forms.Form, user: User) -> None:
+        refuse_secrets(form, "agent_options")
+        if not form.cleaned_data.get("agent", "").isprintable():
+            form.add_error("agent", gettext("Type the agent's id."))
+
+    def settings(self, cleaned: JsonObject) -> JsonObject:
+        agent = cleaned.get("agent", "")
+        values = {"store": {"yes": True, "no": False}.get(cleaned.get("store", "")), "agent": agent}
+        kind = agent and (cleaned.get("agent_kind") or (DEEP_RESEARCH if agent.startswith(DEEP_RESEARCH) else ""))
+        # Only what the page shows for this kind of agent counts.
+        shown = {DEEP_RESEARCH: ["collaborative_planning", "visualization"], "dynamic": ["agent_options"]}.get(kind, [])
+        return (
+            values | {"agent_kind": kind} | {name: cleaned[name] for name in ["background", *shown] if name in cleaned}
+        )
+
+    def notes(self, settings: Settings, facts: ModelFacts) -> Iterator[Note]:
+        if settings.agent and settings.protocol == "interactions":
+            yield "model", gettext("The agent answers instead.")
+
+    def summary(self, form: forms.Form, settings: Settings) -> str:
+        if settings.agent:
+            return gettext("Research") if settings.agent_kind == DEEP_RESEARCH else gettext("Agent")
+        if settings.background:
+            return gettext("Background")
+        return gettext("Not stored") if settings.store is False else gettext("Stored")
+
+    def described(self, stored: JsonObject) -> Iterator[tuple[Any, Any]]:
+        if stored["protocol"] == "interactions":
+            yield from super().described(stored)
