@@ -1,20 +1,21 @@
 """The GenerateContent protocol."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
 from playground.gemini.generate.fold import GenerateFold
-from playground.gemini.generate.request import build_request
-from playground.gemini.json_types import JsonObject, as_object, as_objects, as_text
+from playground.gemini.generate.media import media_in, with_links
+from playground.gemini.generate.request import build_request, unplaced
+from playground.gemini.json_types import JsonObject
 from playground.gemini.seam import NO_SECRETS, Fold, Message, Request, Secrets
 from playground.gemini.settings import Settings
 
 
 class GenerateContent:
     def build_request(self, settings: Settings, history: Sequence[Message], secrets: Secrets = NO_SECRETS) -> Request:
-        return build_request(settings, history)
+        return build_request(settings, history, secrets)
 
     def unplaced(self, settings: Settings) -> list[str]:
-        return []
+        return unplaced(settings)
 
     def stored(self, id: str) -> None:
         return None
@@ -23,8 +24,7 @@ class GenerateContent:
         return GenerateFold()
 
     def media_in(self, payload: JsonObject) -> Iterator[tuple[JsonObject, str]]:
-        answers = [as_object(candidate.get("content")) for candidate in as_objects(payload.get("candidates"))]
-        for content in answers + as_objects(payload.get("contents")):
-            for part in as_objects(content.get("parts")):
-                if holder := as_object(part.get("inlineData")):
-                    yield holder, as_text(holder.get("mimeType"))
+        return media_in(payload)
+
+    def with_links(self, request: Request, uris: Mapping[str, str]) -> Request:
+        return with_links(request, uris)

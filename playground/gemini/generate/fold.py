@@ -1,8 +1,11 @@
+from collections import Counter
 from dataclasses import replace
 
 from playground.gemini.extra import merge
+from playground.gemini.generate.grounding import across_the_answer, byte_spans, read_grounding, tool_uses
 from playground.gemini.generate.parts import PartList
-from playground.gemini.json_types import JsonObject, as_count, as_object, as_objects, as_text
+from playground.gemini.generate.usage import read_usage
+from playground.gemini.json_types import JsonObject, as_count, as_list, as_object, as_objects, as_text
 from playground.gemini.reply import Call, Candidate, Rating, Reply, Status
 from playground.gemini.seam import Request
 from playground.gemini.usage import Usage
@@ -20,7 +23,8 @@ _STATUS_OF_REASON = {
 }
 # Each event of a stream carries only the new entries of these lists. Any other field replaces its earlier value.
 _GROWING_LISTS = {
-    "groundingMetadata": ("groundingChunks", "groundingSupports"),
+    "groundingMetadata": ("groundingChunks", "groundingSupports", "webSearchQueries", "imageSearchQueries"),
+    "urlContextMetadata": ("urlMetadata",),
     "citationMetadata": ("citationSources", "citations"),
     "logprobsResult": ("topCandidates", "chosenCandidates"),
 }
@@ -44,7 +48,8 @@ class GenerateFold:
         """This protocol stores nothing, so there is nothing to resume."""
 
     def conclude(self) -> None:
-        pass
+        for candidate in self._candidates.values():
+            candidate.conclude()
 
     def stored(self) -> None:
         return None
@@ -71,13 +76,9 @@ class GenerateFold:
             self._candidates[index].feed(candidate)
 
     def usages(self) -> list[Usage]:
-        counts = as_object(self._fields.get("usageMetadata"))
-        usage = Usage(
-            input=as_count(counts.get("promptTokenCount")) + as_count(counts.get("toolUsePromptTokenCount")),
-            cached=as_count(counts.get("cachedContentTokenCount")),
-            output=as_count(counts.get("candidatesTokenCount")),
-            thinking=as_count(counts.get("thoughtsTokenCount")),
-        )
+        uses = sum((candidate.tool_uses() for candidate in self._candidates.values()), Counter[str]())
+        counted = sum(self._earlier_usages, Usage()).grounding
+        usage = read_usage(as_object(self._fields.get("usageMetadata")), uses - counted)
         return [*self._earlier_usages, usage] if usage else self._earlier_usages
 
     def status(self, streamed: bool) -> Status:
@@ -110,14 +111,34 @@ class _CandidateFold:
         self.token = ""
         self._parts = PartList(self.shown.blocks)
         self._fields: JsonObject = {}
+        self._is_first_of_exchange = True
 
     def feed(self, candidate: JsonObject) -> None:
+        parts = as_objects(as_object(candidate.get("content")).get("parts"))
+        metadata = as_object(candidate.get("groundingMetadata"))
+        if supports := as_objects(metadata.get("groundingSupports")):
+            spans = self._spans(parts)
+            metadata = metadata | {"groundingSupports": [across_the_answer(support, spans) for support in supports]}
+            candidate = candidate | {"groundingMetadata": metadata}
+        self._is_first_of_exchange = False
+        for part in parts:
+            self._parts.add(part)
         for name, value in candidate.items():
-            if name == "content":
-                for part in as_objects(as_object(value).get("parts")):
-                    self._parts.add(part)
-            elif value and value != "FINISH_REASON_UNSPECIFIED":
+            if name != "content" and value and value != "FINISH_REASON_UNSPECIFIED":
                 self._note(name, value)
+
+    def _spans(self, parts: list[JsonObject]) -> list[range]:
+        """A part's index means something only in a whole response, and not once a stream has cut its parts up."""
+        if not self._is_first_of_exchange:
+            return []
+        earlier = self._parts.whole()
+        return byte_spans(earlier + parts)[len(earlier) :]
+
+    def conclude(self) -> None:
+        self.shown.grounding = read_grounding(self._fields, self._parts.whole(), self.shown.blocks)
+
+    def tool_uses(self) -> Counter[str]:
+        return tool_uses(self._fields)
 
     def _note(self, name: str, value: object) -> None:
         if name == "continuationToken":
@@ -127,8 +148,8 @@ class _CandidateFold:
             gathered = self._fields.setdefault(name, {})
             for key, entries in as_object(value).items():
                 if key in _GROWING_LISTS[name]:
-                    gathered.setdefault(key, []).extend(as_objects(entries))
-                else:
+                    gathered.setdefault(key, []).extend(as_list(entries))
+                elif entries or key not in gathered:
                     gathered[key] = entries
             return
         self._fields[name] = value
@@ -144,6 +165,7 @@ class _CandidateFold:
     def reopen(self) -> str:
         """Forget how the last exchange ended. Return the token that it ended with."""
         token, self.token = self.token, ""
+        self._is_first_of_exchange = True
         self._fields.pop("finishReason", None)
         self._fields.pop("finishMessage", None)
         self.shown.status, self.shown.finish_reason, self.shown.finish_message = None, "", ""

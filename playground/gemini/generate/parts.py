@@ -3,15 +3,25 @@
 from playground.gemini.generate.streamed_calls import StreamedCall
 from playground.gemini.json_types import JsonObject, as_object, as_text
 from playground.gemini.media import referenced_id
-from playground.gemini.reply import Block, Call, Code, CodeOutput, Media, Text, Unknown
+from playground.gemini.reply import Block, Call, Code, CodeOutput, Media, Text, ToolCall, ToolResult, Unknown
+
+SUGGESTIONS_FIELD = "search_suggestions"
 
 _PLAIN_TEXT_FIELDS = {"text", "thought"}
-_PAYLOADS = ("functionCall", "inlineData", "fileData", "executableCode", "codeExecutionResult")
+_MEDIA = ("inlineData", "fileData")
+_PAYLOADS = ("functionCall", *_MEDIA, "executableCode", "codeExecutionResult", "toolCall", "toolResponse")
 _BESIDE_THE_PAYLOAD = {"text", "thought", "thoughtSignature", "partMetadata", "mediaResolution", "videoMetadata"}
 
 
+def answer_text(part: JsonObject) -> str:
+    return "" if part.get("thought") else as_text(part.get("text"))
+
+
 def is_answer(part: JsonObject) -> bool:
-    return _payload_name(part) is not None or bool(as_text(part.get("text")) and not part.get("thought"))
+    name = _payload_name(part)
+    if name in _MEDIA:
+        return not part.get("thought")
+    return name is not None or bool(answer_text(part))
 
 
 class PartList:
@@ -24,6 +34,8 @@ class PartList:
     def add(self, part: JsonObject) -> None:
         # Some gateways write out every field that a part could have.
         part = {name: value for name, value in part.items() if value is not None}
+        if "inlineData" in part and not referenced_id(as_object(part["inlineData"])):
+            part = _without_media(part)
         call = as_object(part.get("functionCall"))
         if "functionCall" in part and (self._open_call or call.get("willContinue") or call.get("partialArgs")):
             self._open_call = self._open_call or StreamedCall()
@@ -42,13 +54,18 @@ class PartList:
             return
         self._parts.append(part)
         if name := _payload_name(part):
-            self._blocks.append(_block(name, part[name]))
+            self._blocks.append(_block(name, part[name], is_thought))
 
     def whole(self) -> list[JsonObject]:
         return [
             {"text": part.text} | ({"thought": True} if part.is_thought else {}) if isinstance(part, Text) else part
             for part in self._parts
         ]
+
+
+def _without_media(part: JsonObject) -> JsonObject:
+    """Media that is not a stored file can be neither shown nor sent back, but its signature can."""
+    return {"text": ""} | {name: part[name] for name in ("text", "thought", "thoughtSignature") if part.get(name)}
 
 
 def _extend(items: list[Block] | list[JsonObject | Text], text: str, is_thought: bool) -> None:
@@ -65,15 +82,28 @@ def _payload_name(part: JsonObject) -> str | None:
     return next((name for name in (*_PAYLOADS, *unknown) if name in part), None)
 
 
-def _block(name: str, value: object) -> Block:
+def _block(name: str, value: object, is_thought: bool) -> Block:
     fields = as_object(value)
     match name:
         case "functionCall":
             return Call(as_text(fields.get("name")), as_object(fields.get("args")), as_text(fields.get("id")))
-        case "inlineData" if attachment_id := referenced_id(fields):
-            return Media(attachment_id, as_text(fields.get("mimeType")))
+        case "inlineData":
+            return Media(referenced_id(fields), as_text(fields.get("mimeType")), is_thought=is_thought)
+        case "fileData" if uri := as_text(fields.get("fileUri")):
+            return Media("", as_text(fields.get("mimeType")), uri, is_thought)
+        case "toolCall":
+            return ToolCall(_tool(fields), as_object(fields.get("args")), as_text(fields.get("toolName")))
+        case "toolResponse":
+            # Search Suggestions are for the asker alone, so they are no part of a block.
+            result = {key: item for key, item in as_object(fields.get("response")).items() if key != SUGGESTIONS_FIELD}
+            return ToolResult(_tool(fields), result, bool(result.get("error")), as_text(fields.get("toolName")))
         case "executableCode":
             return Code(as_text(fields.get("language")).lower(), as_text(fields.get("code")))
         case "codeExecutionResult":
             return CodeOutput(as_text(fields.get("output")), fields.get("outcome") == "OUTCOME_OK")
     return Unknown(name, value)
+
+
+def _tool(fields: JsonObject) -> str:
+    tool = as_text(fields.get("toolType")).lower()
+    return "google_search" if tool.startswith("google_search") else tool

@@ -4,17 +4,31 @@ from urllib.parse import quote
 
 from playground.gemini.extra import field_of, merge, spelling
 from playground.gemini.generate.history import contents_of
+from playground.gemini.generate.media import MODALITIES, media_config
+from playground.gemini.generate.tools import tool_fields, unplaced_tools
 from playground.gemini.json_types import JsonObject, as_object, without_unset
-from playground.gemini.seam import Message, Output, Request, UnsendableError
+from playground.gemini.seam import Message, Output, Request, Secrets, UnsendableError
 from playground.gemini.settings import ENUM_TYPE, JSON_TYPE, PLAIN_TYPE, Settings
 
+_UNPLACED = (
+    *("image_type", "store", "background"),
+    *("agent", "agent_kind", "agent_options", "visualization", "collaborative_planning"),
+)
 
-def build_request(settings: Settings, history: Sequence[Message]) -> Request:
+
+def unplaced(settings: Settings) -> list[str]:
+    stated = settings.to_json()
+    modalities = (f"response_modalities.{name}" for name in settings.response_modalities if name not in MODALITIES)
+    return list(dict.fromkeys([*unplaced_tools(settings), *modalities, *(n for n in _UNPLACED if n in stated)]))
+
+
+def build_request(settings: Settings, history: Sequence[Message], secrets: Secrets) -> Request:
     instruction = settings.system_instruction
     body = without_unset(
         {
             "systemInstruction": {"parts": [{"text": instruction}]} if instruction else None,
             "contents": contents_of(history),
+            **tool_fields(settings, secrets),
             "generationConfig": _generation_config(settings) or None,
             "safetySettings": [
                 {"category": f"HARM_CATEGORY_{category.upper()}", "threshold": threshold.upper()}
@@ -66,6 +80,7 @@ def _generation_config(settings: Settings) -> JsonObject:
             "thinkingConfig": without_unset(thinking) or None,
             "responseMimeType": settings.response_type or (None if schema is None else JSON_TYPE),
             "responseSchema" if settings.schema_dialect == "openapi" else "responseJsonSchema": schema,
+            **media_config(settings),
         }
     )
 
