@@ -5,7 +5,7 @@ from django import forms
 from django.utils.translation import gettext_lazy as _
 
 from playground.connections.models import AllowedHost, Connection
-from playground.connections.pasted import clean_base_url, clean_host, clean_key, without_credentials
+from playground.connections.pasted import clean_base_url, clean_host, clean_key, clean_names, without_credentials
 from playground.connections.presets import PRESETS
 from playground.core import limits
 from playground.core.forms import SegmentedRadio
@@ -47,15 +47,26 @@ class ServerConnectionForm(_ConnectionModelForm):
 
     class Meta:
         model = Connection
-        fields = ["name", "version", "auth"]
-        widgets = {"version": SegmentedRadio, "auth": SegmentedRadio}
+        fields = ["name", "version", "auth", "allowed_resources"]
+        widgets = {
+            "version": SegmentedRadio,
+            "auth": SegmentedRadio,
+            "allowed_resources": forms.Textarea(VERBATIM | {"rows": 3, "placeholder": "fileSearchStores/handbook"}),
+        }
         help_texts = {
             "version": _("v1beta has every feature. Choose v1 only if the service asks for it."),
             "auth": _("Google takes x-goog-api-key. Some gateways want Authorization: Bearer instead."),
+            "allowed_resources": _(
+                "The full names of file search stores, caches, search engines and datastores, one on each line. "
+                "Only administrators can use the others under this key."
+            ),
         }
 
+    def clean_allowed_resources(self) -> str:
+        return "\n".join(clean_names(self.cleaned_data["allowed_resources"]))
+
     def save(self, commit: bool = True) -> Connection:
-        if set(self.changed_data) - {"name"}:
+        if set(self.changed_data) - {"name", "allowed_resources"}:
             self.instance.forget_model_list()
         return super().save(commit)
 

@@ -1,3 +1,4 @@
+import json
 import os
 import uuid
 
@@ -47,6 +48,7 @@ class Connection(models.Model):
     auth = models.CharField(_("Send the key as"), max_length=10, choices=Auth, default=Auth.HEADER)
     encrypted_key = models.TextField(blank=True)
     key_variable = models.CharField(max_length=40, blank=True)
+    allowed_resources = models.TextField(_("Stores that everyone may use"), blank=True, max_length=20_000)
     created_at = models.DateTimeField(auto_now_add=True)
 
     # Both map a model id to the facts stated for it.
@@ -89,6 +91,13 @@ class Connection(models.Model):
     def is_managed_by(self, user: User) -> bool:
         return user.is_administrator if self.is_from_environment else self.owner_id == user.pk
 
+    def allows_resource(self, name: str) -> bool:
+        """Whether those who do not manage it may name this store, cache or datastore of its upstream project."""
+        if self.is_simulated:
+            # The sandbox makes these up, so they hold nobody's data.
+            return name.startswith(("fileSearchStores/", "projects/"))
+        return name in self.allowed_resources.split()
+
     def _stored_key(self) -> str:
         try:
             return secrets.decrypt(self.encrypted_key) if self.encrypted_key else ""
@@ -105,6 +114,29 @@ class Connection(models.Model):
             message = gettext("%(variable)s on the server holds no usable key.") % {"variable": self.key_variable}
             raise UpstreamError(Failure(Kind.KEY, message))
         return key
+
+
+class McpSecret(models.Model):
+    """The headers of an MCP server. They are sent for their owner alone, and to this URL alone."""
+
+    id = models.UUIDField(primary_key=True, default=uuid.uuid4, editable=False)
+    owner = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="mcp_secrets")
+    url = models.TextField()
+    header_names = PayloadField(default=list)
+    encrypted_headers = models.TextField()
+
+    class Meta:
+        ordering = ["url"]
+
+    def __str__(self) -> str:
+        return self.url
+
+    def set_headers(self, headers: dict[str, str]) -> None:
+        self.header_names, self.encrypted_headers = list(headers), secrets.encrypt(json.dumps(headers))
+
+    def headers(self) -> dict[str, str]:
+        """Raises UnreadableSecretError."""
+        return dict(json.loads(secrets.decrypt(self.encrypted_headers)))
 
 
 class AllowedHost(models.Model):

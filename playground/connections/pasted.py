@@ -44,6 +44,12 @@ def clean_host(text: str) -> str:
     return url.netloc.decode()
 
 
+def clean_names(text: str) -> list[str]:
+    """Names on lines of their own, or in a list with commas, each once."""
+    names = (_trim(name) for name in re.split(r"[\s,，、;；\[\]]+", text))
+    return list(dict.fromkeys(filter(None, names)))
+
+
 def without_credentials(text: str) -> str:
     """An address, valid or not, without the parts that may hold a secret: user, password, query and fragment."""
     return re.sub(r"^([^/]*//)?[^/]*@", r"\1", re.split(r"[?#]", _trim(text), maxsplit=1)[0])
