@@ -65,6 +65,7 @@ class FactsForm(forms.Form):
     long_output_price = PriceField(_("Output, over 200k"))
     long_cached_price = PriceField(_("Cached, over 200k"))
     image_price = PriceField(_("Image output"))
+    search_price = PriceField(_("1,000 search queries"))
 
     thinks = _yes_or_no(_("Thinks"))
     thinking_levels = forms.MultipleChoiceField(

@@ -56,6 +56,8 @@ class ModelFacts:
     long_output_price: Decimal | None = None
     long_cached_price: Decimal | None = None
     image_price: Decimal | None = None
+    search_price: Decimal | None = None
+    """Per thousand Google Search queries."""
 
     def overlaid(self, stated: Mapping[str, Any] | None) -> "ModelFacts":
         """These facts with another source's on top, given as JSON values. None is a source that lacks the model."""

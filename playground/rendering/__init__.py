@@ -6,6 +6,7 @@ from .growing import GrowingText
 from .growing_markdown import GrowingMarkdown
 from .json_text import GrowingJson, render_json
 from .markdown import render_markdown
+from .markers import marked_markdown, render_marked
 from .patches import TextOp
 
 __all__ = [
@@ -14,7 +15,9 @@ __all__ = [
     "GrowingText",
     "TextOp",
     "displayable",
+    "marked_markdown",
     "render_code",
     "render_json",
     "render_markdown",
+    "render_marked",
 ]

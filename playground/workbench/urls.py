@@ -1,7 +1,7 @@
 from django.urls import path, register_converter
 
 from playground.core.converters import IdConverter
-from playground.workbench.views import commands, page, replies
+from playground.workbench.views import commands, page, replies, sources
 
 register_converter(IdConverter, "id")
 
@@ -17,5 +17,7 @@ urlpatterns = [
     path("runs/<id:id>/retry/", commands.retry, name="retry"),
     path("runs/<id:id>/stop/", replies.stop, name="stop"),
     path("runs/<id:id>/text/<id:candidate>/", replies.text, name="text"),
+    path("runs/<id:id>/report/", sources.report, name="report"),
+    path("runs/<id:id>/suggestions/<id:candidate>/", sources.suggestions, name="suggestions"),
     path("runs/<id:id>/details/", replies.details, name="details"),
 ]

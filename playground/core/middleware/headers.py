@@ -10,6 +10,7 @@ CONTENT_SECURITY_POLICY = "; ".join(
         "style-src 'self'",
         "connect-src 'self'",
         "media-src 'self'",
+        "frame-src 'self'",
         # Icons are data: masks, and an upload's preview is a blob.
         "img-src 'self' blob: data:",
         "form-action 'self'",
