@@ -6,6 +6,8 @@ from aiohttp.typedefs import Handler
 from playground.sandbox import listing
 from playground.sandbox.auth import check_key
 from playground.sandbox.errors import Refusal
+from playground.sandbox.files import views as files
+from playground.sandbox.files.store import FILES, FileStore
 from playground.sandbox.generate.views import GenerateViews
 from playground.sandbox.memory import Attempts, Stamps
 
@@ -42,6 +44,7 @@ class Sandbox:
     def _application(self) -> web.Application:
         generate = GenerateViews(Attempts(), self._stamps)
         application = web.Application(middlewares=[self._guard], client_max_size=MAX_BODY_BYTES)
+        application[FILES] = FileStore()
         application.add_routes(
             [
                 web.get(MODELS, listing.list_models),
@@ -49,6 +52,10 @@ class Sandbox:
                 web.post(MODEL + ":generateContent", generate.unary),
                 web.post(MODEL + ":streamGenerateContent", generate.stream),
                 web.post(MODEL + ":countTokens", generate.count_tokens),
+                web.post(files.UPLOAD_PATH, files.upload),
+                web.get("/v1beta/files", files.list_files),
+                web.get("/v1beta/files/{file}", files.get_file),
+                web.delete("/v1beta/files/{file}", files.delete_file),
                 web.get(r"/sandbox/stamps/{seed:[0-9]{1,10}}", self._read_stamps),
             ]
         )
@@ -57,7 +64,8 @@ class Sandbox:
     @web.middleware
     async def _guard(self, request: web.Request, handler: Handler) -> web.StreamResponse:
         try:
-            check_key(request, self.key)
+            if not files.continues_upload(request):
+                check_key(request, self.key)
             return await handler(request)
         except Refusal as error:
             refusal = error

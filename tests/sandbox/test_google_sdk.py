@@ -88,7 +88,7 @@ async def test_sdk_pages_through_the_models(sdk):
     assert len(pager.page) == 4
     models = [model async for model in pager]
 
-    assert len({model.name for model in models}) == len(models) == 15
+    assert len({model.name for model in models}) == len(models) == 22
     assert all("simulated" in model.display_name for model in models)
     assert await sdk.models.get(model=MODEL) == models[0]
 

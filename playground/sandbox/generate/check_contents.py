@@ -20,6 +20,12 @@ def parts_with(content: Json, payload: str) -> list[Json]:
     return [part for part in content["parts"] if payload in part]
 
 
+def media_of(part: Json) -> Json:
+    """Empty when the part holds no file."""
+    media: Json = part.get("inlineData") or part.get("fileData") or {}
+    return media
+
+
 def is_prompt(content: Json) -> bool:
     return content.get("role") != "model" and not parts_with(content, "functionResponse")
 
@@ -41,6 +47,8 @@ def check_conversation(contents: list[Json], model: Model) -> None:
     last = contents[-1]
     if last.get("role") == "model" and not model.takes_prefill and any(p.get("text") != "" for p in last["parts"]):
         raise Refusal("Requests ending with a model turn are not supported.")
+    if model.generation < 3 and any(parts_with(content, "mediaResolution") for content in contents):
+        raise Refusal(f"A media resolution for each part is not enabled for models/{model.id}")
     _check_call_order(contents)
     _check_signatures(contents, model)
 
@@ -75,6 +83,21 @@ def _check_call_order(contents: list[Json]) -> None:
                 "Please ensure that the number of function response parts is equal to the number of function call "
                 "parts of the function call turn."
             )
+        for result in results:
+            _check_references(result["functionResponse"])
+
+
+def _check_references(result: Json) -> None:
+    names = [media.get("displayName") for part in result.get("parts", []) if (media := media_of(part))]
+    pending = [result.get("response")]
+    while pending:
+        value = pending.pop()
+        if isinstance(value, dict) and "$ref" in value and value["$ref"] not in names:
+            raise Refusal(
+                f"The referenced name `{str(value['$ref'])[:200]}` in function_response.response does not match a "
+                "display_name in function_response.parts."
+            )
+        pending += value.values() if isinstance(value, dict) else value if isinstance(value, list) else []
 
 
 def _check_signatures(contents: list[Json], model: Model) -> None:
@@ -84,6 +107,8 @@ def _check_signatures(contents: list[Json], model: Model) -> None:
             signature = part.get("thoughtSignature")
             if signature and signature not in PLACEHOLDERS and unseal(signature, SIGNATURE) is None:
                 raise Refusal("Corrupted thought signature.")
+            if index > turn_start and not signature and part.keys() & {"toolCall", "toolResponse"}:
+                raise Refusal(f"A tool part in the {index}. content block is missing a `thought_signature`.")
         calls = parts_with(content, "functionCall")
         if calls and index > turn_start and model.generation >= 3 and not calls[0].get("thoughtSignature"):
             name = calls[0]["functionCall"]["name"]

@@ -27,7 +27,7 @@ def check_settings(body: Json, model: Model) -> None:
     config = body.get("generationConfig", {})
     _check_sampling(config, model)
     _check_thinking(config.get("thinkingConfig", {}), model)
-    _check_output(config)
+    _check_output(config, model)
     _check_tools(body, model)
     categories = [setting.get("category") for setting in body.get("safetySettings", [])]
     if None in categories or len(set(categories)) < len(categories):
@@ -62,6 +62,8 @@ def _check_sampling(config: Json, model: Model) -> None:
 
 def _check_thinking(thinking: Json, model: Model) -> None:
     level, budget = thinking.get("thinkingLevel"), thinking.get("thinkingBudget")
+    if (budget or thinking.get("includeThoughts")) and not model.thinks:
+        raise Refusal(f"Thinking is not enabled for models/{model.id}")
     if level and budget is not None:
         raise Refusal("You can only set only one of thinking budget and thinking level.")
     if level and level.lower() not in model.levels:
@@ -73,7 +75,7 @@ def _check_thinking(thinking: Json, model: Model) -> None:
         )
 
 
-def _check_output(config: Json) -> None:
+def _check_output(config: Json, model: Model) -> None:
     mime_type = config.get("responseMimeType") or "text/plain"
     schemas = [config[name] for name in ("responseSchema", "responseJsonSchema") if name in config]
     if mime_type not in MIME_TYPES:
@@ -84,8 +86,10 @@ def _check_output(config: Json) -> None:
         raise Refusal("A response schema with a response mime type of 'text/plain' is unsupported.")
     if mime_type == "text/x.enum" and not (schemas and isinstance(schemas[0], dict) and schemas[0].get("enum")):
         raise Refusal("The response mime type 'text/x.enum' needs a response schema with an enum.")
-    if set(config.get("responseModalities", [])) - {"TEXT"} or config.keys() & {"imageConfig", "speechConfig"}:
-        raise Refusal("This model only supports text output.")
+    if {"voiceConfig", "multiSpeakerVoiceConfig"} <= config.get("speechConfig", {}).keys():
+        raise Refusal("voice_config and multi_speaker_voice_config must not both be set.")
+    if model.makes == "audio" and not config.get("responseModalities"):
+        raise Refusal(f"The response modality TEXT is not supported by the model. models/{model.id} accepts: AUDIO")
     if "responseFormat" in config:
         raise Refusal("The sandbox does not simulate responseFormat. Use responseMimeType and responseJsonSchema.")
 

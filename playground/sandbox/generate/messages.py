@@ -15,9 +15,13 @@ def _all(kind: Any, names: str) -> dict[str, Any]:
     return dict.fromkeys(names.split(), kind)
 
 
-BUILT_IN_TOOLS = _all(
-    "object", "googleSearch googleSearchRetrieval codeExecution urlContext googleMaps fileSearch computerUse"
-)
+BUILT_IN_TOOLS = {
+    "googleSearchRetrieval": "object",
+    **_all("Empty", "codeExecution urlContext"),
+    "googleSearch": "GoogleSearch",
+    "googleMaps": "GoogleMaps",
+    "fileSearch": "FileSearch",
+}
 PART_PAYLOADS = {
     "text": "string",
     "inlineData": "Blob",
@@ -45,33 +49,53 @@ MESSAGES: dict[str, dict[str, Any]] = {
     "Content": {"role": "string", "parts": ["Part"]},
     "Part": {
         **PART_PAYLOADS,
-        **_all("object", "videoMetadata mediaResolution speechMetadata audioTranscription partMetadata"),
+        **_all("object", "speechMetadata audioTranscription partMetadata"),
+        "videoMetadata": "VideoMetadata",
+        "mediaResolution": "MediaResolution",
         "mediaProcessing": "any",
         "thought": "bool",
         "thoughtSignature": "bytes",
     },
     "Blob": {"mimeType": "string", "data": "bytes", "displayName": "string"},
+    "VideoMetadata": {"startOffset": "duration", "endOffset": "duration", "fps": "float"},
+    "MediaResolution": {
+        "level": _enum("MEDIA_RESOLUTION_", "UNSPECIFIED LOW MEDIUM HIGH ULTRA_HIGH"),
+        "numTokens": "int32",
+    },
     "FileData": _all("string", "mimeType fileUri displayName"),
     "FunctionCall": {"id": "string", "name": "string", "args": "object"},
     "FunctionResponse": {
         **_all("string", "id name scheduling"),
         "response": "object",
-        "parts": ["object"],
+        "parts": ["FunctionResponsePart"],
         "willContinue": "bool",
     },
+    "FunctionResponsePart": {"inlineData": "Blob", "fileData": "FileData", "mediaResolution": "MediaResolution"},
     "GenerationConfig": {
         **_all("float", "temperature topP presencePenalty frequencyPenalty"),
         **_all("int32", "topK maxOutputTokens candidateCount seed logprobs"),
         **_all("bool", "responseLogprobs enableEnhancedCivicAnswers"),
-        **_all("object", "responseFormat imageConfig speechConfig audioTranscriptionConfig"),
+        **_all("object", "responseFormat audioTranscriptionConfig"),
+        "imageConfig": "ImageConfig",
+        "speechConfig": "SpeechConfig",
         "stopSequences": ["string"],
         "thinkingConfig": "ThinkingConfig",
         "responseMimeType": "string",
         "responseSchema": "Schema",
         "responseJsonSchema": "any",
-        "responseModalities": [_enum("", "TEXT IMAGE AUDIO")],
+        "responseModalities": [_enum("", "TEXT IMAGE AUDIO VIDEO")],
         "mediaResolution": _enum("MEDIA_RESOLUTION_", "UNSPECIFIED LOW MEDIUM HIGH"),
     },
+    "ImageConfig": _all("string", "aspectRatio imageSize background task"),
+    "SpeechConfig": {
+        "voiceConfig": "VoiceConfig",
+        "multiSpeakerVoiceConfig": "MultiSpeakerVoiceConfig",
+        "languageCode": "string",
+    },
+    "VoiceConfig": {"prebuiltVoiceConfig": "PrebuiltVoiceConfig", "voice": "string"},
+    "PrebuiltVoiceConfig": {"voiceName": "string"},
+    "MultiSpeakerVoiceConfig": {"speakerVoiceConfigs": ["SpeakerVoiceConfig"]},
+    "SpeakerVoiceConfig": {"speaker": "string", "voiceConfig": "VoiceConfig"},
     "ThinkingConfig": {
         "includeThoughts": "bool",
         "thinkingBudget": "int32",
@@ -89,7 +113,30 @@ MESSAGES: dict[str, dict[str, Any]] = {
         "anyOf": ["Schema"],
         "properties": {"values": "Schema"},
     },
-    "Tool": {"functionDeclarations": ["FunctionDeclaration"], "mcpServers": ["object"], **BUILT_IN_TOOLS},
+    "Tool": {
+        "functionDeclarations": ["FunctionDeclaration"],
+        "mcpServers": ["McpServer"],
+        "computerUse": "ComputerUse",
+        **BUILT_IN_TOOLS,
+    },
+    "Empty": {},
+    "GoogleSearch": {"searchTypes": "SearchTypes", "timeRangeFilter": "Interval"},
+    "SearchTypes": _all("Empty", "webSearch imageSearch"),
+    "Interval": _all("string", "startTime endTime"),
+    "GoogleMaps": {"enableWidget": "bool"},
+    "FileSearch": {"fileSearchStoreNames": ["string"], "topK": "int32", "metadataFilter": "string"},
+    "ComputerUse": {
+        **_all(["string"], "excludedPredefinedFunctions disabledSafetyPolicies"),
+        "environment": _enum("ENVIRONMENT_", "UNSPECIFIED BROWSER MOBILE DESKTOP"),
+        "enablePromptInjectionDetection": "bool",
+    },
+    "McpServer": {"name": "string", "streamableHttpTransport": "StreamableHttpTransport"},
+    "StreamableHttpTransport": {
+        **_all("duration", "timeout sseReadTimeout"),
+        "url": "string",
+        "headers": "any",
+        "terminateOnClose": "bool",
+    },
     "FunctionDeclaration": {
         **_all("string", "name description behavior"),
         **_all("Schema", "parameters response"),
@@ -98,9 +145,11 @@ MESSAGES: dict[str, dict[str, Any]] = {
     },
     "ToolConfig": {
         "functionCallingConfig": "FunctionCallingConfig",
-        "retrievalConfig": "object",
+        "retrievalConfig": "RetrievalConfig",
         "includeServerSideToolInvocations": "bool",
     },
+    "RetrievalConfig": {"latLng": "LatLng", "languageCode": "string"},
+    "LatLng": _all("float", "latitude longitude"),
     "FunctionCallingConfig": {"mode": _enum("", "AUTO ANY NONE VALIDATED"), "allowedFunctionNames": ["string"]},
     "SafetySetting": {
         "category": _enum(

@@ -11,6 +11,7 @@ from playground.sandbox.generate.messages import MESSAGES
 from playground.sandbox.seals import decode_bytes
 
 PLAIN_TYPES = {"string": str, "bool": bool, "object": dict, "any": object}
+DURATION = re.compile(r"-?[0-9]{1,12}(?:\.[0-9]{1,9})?s")
 
 
 def parse_body(body: bytes, message: str) -> Json:
@@ -71,6 +72,8 @@ def _scalar(value: Any, kind: Any) -> Any:
         return value.upper()
     if kind == "bytes" and isinstance(value, str):
         return decode_bytes(value)
+    if kind == "duration" and isinstance(value, str) and DURATION.fullmatch(value):
+        return float(value[:-1])
     if kind in ("float", "int32") and type(value) in (int, float, str) and math.isfinite(number := float(value)):
         if kind == "float":
             return number

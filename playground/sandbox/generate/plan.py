@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from playground.sandbox.catalog import RESPONSE_TOKENS, WINDOW, Model
 from playground.sandbox.errors import Json, Refusal
+from playground.sandbox.files.store import FileStore
 from playground.sandbox.generate.check_contents import check_conversation, check_shape
 from playground.sandbox.generate.check_settings import check_settings
 from playground.sandbox.generate.continuation import Bookmark, read_token, request_identity
@@ -28,9 +29,11 @@ class Plan:
     fingerprint: bytes
     prompt_details: list[Json]
     service_tier: str
+    # Whether the request asks to see the built-in tools' calls as parts.
+    shows_tools: bool
 
 
-def plan_response(raw: bytes, model: Model, streamed: bool) -> Plan:
+def plan_response(raw: bytes, model: Model, streamed: bool, files: FileStore) -> Plan:
     body = parse_body(raw, "GenerateContentRequest")
     check_shape(body.get("contents", []))
     check_settings(body, model)
@@ -42,7 +45,7 @@ def plan_response(raw: bytes, model: Model, streamed: bool) -> Plan:
     identity = request_identity(body, model)
     token = body.get("continuationToken")
     bookmark = read_token(token, identity) if token else Bookmark(secrets.randbits(31), 0)
-    question = read_question(body, model, bookmark.seed)
+    question = read_question(body, model, bookmark.seed, files, streamed)
     candidates = body.get("generationConfig", {}).get("candidateCount", 1)
     _check_candidates(question, candidates)
     limit = RESPONSE_TOKENS if streamed else model.unary_tokens
@@ -57,6 +60,7 @@ def plan_response(raw: bytes, model: Model, streamed: bool) -> Plan:
         fingerprint=identity + hashlib.sha256(raw).digest(),
         prompt_details=details,
         service_tier=tier.lower(),
+        shows_tools=body.get("toolConfig", {}).get("includeServerSideToolInvocations", False),
     )
 
 

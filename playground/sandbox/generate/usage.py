@@ -3,6 +3,7 @@
 from collections import Counter
 
 from playground.sandbox.errors import Json
+from playground.sandbox.generate.check_contents import media_of
 from playground.sandbox.script.pieces import count_tokens
 
 # Google counts media by resolution and length. The sandbox decodes neither, so each file costs the same.
@@ -14,13 +15,11 @@ def prompt_details(body: Json) -> list[Json]:
     tokens = Counter({"TEXT": count_tokens(str(body.get("tools") or ""))})
     for content in (body.get("systemInstruction", {}), *body["contents"]):
         for part in content.get("parts", []):
-            media = part.get("inlineData") or part.get("fileData")
-            if media:
+            result = dict(part.get("functionResponse", {}))
+            for media in filter(None, map(media_of, (part, *result.pop("parts", [])))):
                 kind = media.get("mimeType", "video").partition("/")[0].upper()
                 tokens[kind if kind in ("IMAGE", "AUDIO", "VIDEO") else "DOCUMENT"] += MEDIA_TOKENS
-            else:
-                payload = part.get("text") or part.get("functionCall") or part.get("functionResponse") or ""
-                tokens["TEXT"] += count_tokens(str(payload))
+            tokens["TEXT"] += count_tokens(str(part.get("text") or part.get("functionCall") or result or ""))
     return [{"modality": modality, "tokenCount": count} for modality, count in tokens.items() if count]
 
 

@@ -11,6 +11,7 @@ from aiohttp import web
 
 from playground.sandbox.catalog import Model, find_model
 from playground.sandbox.errors import Refusal
+from playground.sandbox.files.store import FILES
 from playground.sandbox.generate.plan import Plan, count_request, plan_response
 from playground.sandbox.generate.writing import ResponseWriter, encode
 from playground.sandbox.memory import Attempts, Stamps
@@ -58,7 +59,7 @@ class GenerateViews:
 
     async def _begin(self, request: web.Request, streamed: bool) -> tuple[Plan, Pace, Mishap | None]:
         model = _model(request, "generateContent")
-        plan = await _off_loop(plan_response, await request.read(), model, streamed)
+        plan = await _off_loop(plan_response, await request.read(), model, streamed, request.app[FILES])
         mishap = await mishap_for(plan.question, plan.fingerprint, self.attempts)
         return plan, Pace.starting_now(plan.question, _chunks(plan)), mishap
 

@@ -10,11 +10,12 @@ RESOLUTIONS = ("", "low", "medium", "high", "ultra_high")
 ASPECT_RATIOS = ("1:1", "2:3", "3:2", "3:4", "4:3", "4:5", "5:4", "9:16", "16:9", "21:9", "1:4", "4:1", "1:8", "8:1")
 IMAGE_SIZES = ("512", "1K", "2K", "4K", "8K")
 EXACT_SIZE = re.compile(r"[1-9][0-9]{1,3}x[1-9][0-9]{1,3}")
-VOICES = """
+VOICE_NAMES = """
     achernar achird algenib algieba alnilam aoede autonoe callirrhoe charon despina enceladus erinome fenrir gacrux
     iapetus kore laomedeia leda orus puck pulcherrima rasalgethi sadachbia sadaltager schedar sulafat umbriel
     vindemiatrix zephyr zubenelgenubi
-""".split()
+"""
+VOICES = VOICE_NAMES.split()
 MAX_SPEAKERS = 2
 MAX_FPS = 24
 
@@ -66,7 +67,9 @@ def _check_voices(output: Output) -> None:
         raise Refusal("Each speaker needs a name of its own.")
     for voice in output.voices:
         if voice.name and voice.name.lower() not in VOICES:
-            raise Refusal(f"Voice name {voice.name[:80]} is not supported. Allowed voice names are: {', '.join(VOICES)}")
+            raise Refusal(
+                f"Voice name {voice.name[:80]} is not supported. Allowed voice names are: {', '.join(VOICES)}"
+            )
 
 
 def _check_attachment(attachment: Attachment) -> None:

@@ -13,6 +13,7 @@ MAX_CHUNKS = 100_000
 MAX_DIRECTIVE_LENGTH = 500
 OPENING = re.compile(r"\[sandbox ?[:：]", re.IGNORECASE)
 
+AUDIO = ("wav", "l16", "alaw", "mulaw")
 BLOCK_REASONS = ("SAFETY", "OTHER", "BLOCKLIST", "PROHIBITED_CONTENT", "IMAGE_SAFETY")
 FINISH_REASONS = (
     *BLOCK_REASONS,
@@ -42,6 +43,11 @@ class Directive:
     exchanges: int = 1
     invalid: bool = False
     stamp: bool = False
+    sequential: bool = False
+    loop: bool = False
+    media: str | None = None
+    hz: int | None = None
+    channels: int | None = None
 
     @property
     def scripted(self) -> bool:
@@ -105,6 +111,11 @@ OPTIONS: dict[str, Callable[[str], Any]] = {
     "continue": _number(int, 1, 100),
     "invalid": _flag,
     "stamp": _flag,
+    "sequential": _flag,
+    "loop": _flag,
+    "media": _choice(("image", "video", "document", *AUDIO)),
+    "hz": _number(int, 8_000, 48_000),
+    "channels": _number(int, 1, 2),
 }
 
 
@@ -150,5 +161,9 @@ def _check_together(directive: Directive) -> None:
         raise bad_directive("retry needs error or error_after")
     if directive.times and not fails and directive.cut is None:
         raise bad_directive("times needs error, error_after or cut")
+    if (directive.hz or directive.channels) and directive.media not in AUDIO:
+        raise bad_directive(f"hz and channels need media to be one of {', '.join(AUDIO)}")
+    if directive.media and directive.scripted:
+        raise bad_directive("choose between media and filler")
     if fails and directive.cut is not None:
         raise bad_directive("choose between cut and an error")

@@ -28,10 +28,7 @@ WANTS_SECTION = {
 
 def write_markdown(question: Question, random: Random) -> str:
     phrases = phrases_for(question.text)
-    blocks = [phrases.label]
-    if question.attachments:
-        listed = question.attachments[:MAX_LISTED]
-        blocks += [phrases.attachments, "\n".join(_describe(attachment, phrases) for attachment in listed)]
+    blocks = [phrases.label, *describe_attachments(question.attachments, phrases)]
     if question.results:
         blocks += [_report(result, phrases) for result in question.results[:MAX_LISTED]]
     elif not question.attachments:
@@ -43,7 +40,7 @@ def _body(question: Question, phrases: Phrases, random: Random) -> list[str]:
     if names := _section_names(question):
         figures = _figures(random)
         return [Figures(random.choice(phrases.sections[name])).substitute(figures) for name in names]
-    quote = [random.choice(phrases.openings), "> " + _plain(question.text, QUOTED_CHARACTERS)]
+    quote = [random.choice(phrases.openings), "> " + plain(question.text, QUOTED_CHARACTERS)]
     facts = phrases.facts.format(model=question.model.id, turn=question.turn)
     return [
         *(quote if question.text else []),
@@ -75,14 +72,26 @@ def _figures(random: Random) -> dict[str, int]:
     return {"base": base, "cap": random.choice((45, 60, 90)), **waits, **sums, **puzzle}
 
 
+def describe_attachments(attachments: list[Attachment], phrases: Phrases) -> list[str]:
+    return [phrases.attachments, _listed(attachments, phrases)] if attachments else []
+
+
+def _listed(attachments: list[Attachment], phrases: Phrases) -> str:
+    return "\n".join(_describe(attachment, phrases) for attachment in attachments[:MAX_LISTED])
+
+
 def _describe(attachment: Attachment, phrases: Phrases) -> str:
-    facts = [f"**{_plain(attachment.mime_type, 80)}**"] if attachment.mime_type else []
-    if attachment.uri:
-        facts.append(phrases.linked.format(uri=_plain(attachment.uri, QUOTED_CHARACTERS)))
+    facts = [f"**{plain(attachment.mime_type, 80)}**"] if attachment.mime_type else []
+    if attachment.size is not None:
+        facts += [phrases.size.format(bytes=attachment.size), phrases.uploaded]
+    elif attachment.uri:
+        facts.append(phrases.linked.format(uri=plain(attachment.uri, QUOTED_CHARACTERS)))
     else:
         facts.append(phrases.size.format(bytes=len(attachment.data)))
         if attachment.mime_type.startswith("image/") and (pixels := _pixel_size(attachment.data)):
             facts.append(phrases.pixels.format(*pixels))
+    options = {name: getattr(attachment, name) for name in phrases.options}
+    facts += [phrases.options[name].format(value) for name, value in options.items() if value not in (None, "")]
     return "- " + ", ".join(facts)
 
 
@@ -101,10 +110,12 @@ def _report(result: Result, phrases: Phrases) -> str:
     # No line of JSON starts with a backtick, so the value cannot close the fence.
     value = json.dumps(result.value, ensure_ascii=False, indent=2)
     shown = value if len(value) <= RESULT_CHARACTERS else value[:RESULT_CHARACTERS] + "…"
-    return f"{phrases.result.format(name=_plain(result.name, 128))}\n\n```json\n{shown}\n```"
+    heading = (phrases.failure if result.failed else phrases.result).format(name=plain(result.name, 128))
+    files = [phrases.result_files, _listed(result.attachments, phrases)] if result.attachments else []
+    return "\n\n".join([heading, f"```json\n{shown}\n```", *files])
 
 
-def _plain(text: str, limit: int) -> str:
+def plain(text: str, limit: int) -> str:
     """The user's words on one line, shortened, and escaped so that Markdown shows them as they are."""
     line = " ".join(text[: limit * 4].split())
     line = line if len(line) <= limit else line[:limit].rstrip() + "…"

@@ -37,7 +37,23 @@ class Phrases:
     size: str
     pixels: str
     linked: str
+    uploaded: str
+    # By the attachment's field.
+    options: dict[str, str]
     result: str
+    failure: str
+    result_files: str
+    captions: dict[str, str]
+    second_query: str
+    pages: tuple[str, str, str]
+    photo: str
+    excerpt: str
+    # Each place's name, and what a visitor said.
+    places: tuple[tuple[str, str], ...]
+    review: str
+    findings: dict[str, str]
+    sentence_gap: str
+    nothing_ran: str
     titles: Wordings
     values: Wordings
     # One entry per stage of thinking, in order.

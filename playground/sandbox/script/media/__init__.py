@@ -1,0 +1,1 @@
+"""Pictures, sound, video and documents, made from nothing and labelled as simulated."""
