@@ -126,7 +126,8 @@ _KIND_OF_WORDS = (
 
 def is_error(value: object) -> bool:
     """Whether a JSON value that came with HTTP 200 is an error all the same."""
-    return isinstance(value, dict) and bool(value.get("error"))
+    # An interaction that failed is still an answer, and may hold output.
+    return isinstance(value, dict) and bool(value.get("error")) and not {"id", "status"} <= value.keys()
 
 
 def read_failure(body: Any, status: int | None = None, headers: Mapping[str, str] | None = None) -> Failure:

@@ -9,6 +9,8 @@ from playground.gemini.json_types import JsonObject, as_object, as_text
 
 # A multiple of three, so that the pieces join without padding; small, so that other threads get their turn.
 _PIECE_BYTES = 3 * 256 * 1024
+# A reference that also has this field, a MIME type, is sent as the `text` of its holder instead of as base64.
+TEXT_TYPE = "text_type"
 
 
 def reference_to(attachment_id: object) -> JsonObject:
@@ -34,11 +36,16 @@ def encode_body(body: JsonObject, holders: Iterable[JsonObject], read: Callable[
     # The JSON encoder would hold the interpreter while it scans megabytes of base64, so it only sees a marker.
     marker = secrets.token_hex(16)
     for holder, reference in references:
-        holder["data"] = f"{marker}{reference['attachment']}{marker}"
+        if TEXT_TYPE in reference:
+            del holder["data"]
+            holder["text"] = read(reference["attachment"]).decode("utf-8-sig", errors="replace")
+        else:
+            holder["data"] = f"{marker}{reference['attachment']}{marker}"
     try:
         text = json.dumps(body, separators=(",", ":"))
     finally:
         for holder, reference in references:
+            holder.pop("text", None)
             holder["data"] = reference
 
     pieces = []

@@ -1,9 +1,10 @@
 from playground.gemini.generate import GenerateContent
+from playground.gemini.interactions.adapter import Interactions
 from playground.gemini.json_types import JsonObject
 from playground.gemini.reply import Reply
 from playground.gemini.seam import Adapter
 
-ADAPTERS: dict[str, Adapter] = {"generate": GenerateContent()}
+ADAPTERS: dict[str, Adapter] = {"generate": GenerateContent(), "interactions": Interactions()}
 
 
 def read_reply(protocol: str, content: JsonObject) -> Reply:
