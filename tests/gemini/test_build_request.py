@@ -30,7 +30,8 @@ def build(*history, **settings):
 
 def sent_back(*parts, keeps_signatures=True):
     stored = json.loads(json.dumps(folded(*map(chunk, parts)).content()))
-    return build(PROMPT, Message("model", stored, keeps_signatures), PROMPT).body["contents"][1:-1]
+    turn = Message("model", stored, keeps_signatures, answered_calls=frozenset({0, 1}))
+    return build(PROMPT, turn, PROMPT).body["contents"][1:-1]
 
 
 def call(x):

@@ -56,7 +56,7 @@ def test_a_public_url_does_not(uri):
 
 def test_caches_and_stores_are_found_in_either_spelling():
     body = {"cached_content": "cachedContents/a", "tools": [{"fileSearch": {"fileSearchStoreNames": ["s"]}}]}
-    assert project_resources(body, GATEWAY) == ["cachedContents/a", "['s']"]
+    assert project_resources(body, GATEWAY) == ["cachedContents/a", "s"]
 
 
 def test_credentials_are_found_at_any_depth():
@@ -67,3 +67,20 @@ def test_credentials_are_found_at_any_depth():
 def test_names_in_a_users_schema_are_not_fields():
     body = {"generationConfig": {"responseJsonSchema": {"properties": {"fileUri": {"a": 1}, "apiKey": {"a": 1}}}}}
     assert (project_resources(body, GATEWAY), secret_fields(body)) == ([], [])
+
+
+def test_each_store_is_named_on_its_own():
+    body = {"tools": [{"file_search_store_names": ["a", "b"]}, {"vertex_ai_search_config": {"datastores": ["c"]}}]}
+    assert project_resources(body, GATEWAY) == ["a", "b", "c"]
+
+
+@pytest.mark.parametrize(("environment", "named"), [("remote", []), ("env_1", ["env_1"]), ({"id": 1}, ['{"id": 1}'])])
+def test_only_a_fresh_environment_is_nobody_elses(environment, named):
+    body = {"environment": environment, "tools": [{"type": "computer_use", "environment": "browser"}]}
+    assert project_resources(body, GATEWAY) == named
+
+
+def test_a_file_counts_when_it_is_sent_and_not_when_it_was_cited():
+    uri = "https://generativelanguage.googleapis.com/v1beta/files/a"
+    assert project_resources({"input": [{"type": "video", "uri": uri}]}, GATEWAY) == [uri]
+    assert project_resources({"input": [{"type": "text", "annotations": [{"uri": uri}]}]}, GATEWAY) == []

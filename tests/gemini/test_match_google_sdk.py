@@ -13,7 +13,7 @@ from pydantic.alias_generators import to_camel
 
 from playground.gemini.endpoint import Endpoint
 from playground.gemini.media import encode_body
-from playground.gemini.prompts import inline_part, linked_part, prompt_content
+from playground.gemini.prompts import Result, inline_part, linked_part, prompt_content
 from playground.gemini.seam import Message
 from playground.gemini.settings import ENUM_TYPE, JSON_TYPE, PLAIN_TYPE, Settings
 from playground.gemini.transport import exchange
@@ -29,6 +29,17 @@ ENUM = {"type": "STRING", "enum": ["yes", "no"]}
 SAMPLING = {"temperature": 0.7, "top_p": 0.9, "top_k": 40, "max_output_tokens": 99, "candidate_count": 2, "seed": -7}
 SAMPLING |= {"presence_penalty": -0.5, "frequency_penalty": 1.5, "logprobs": 3}
 ALIKE = {"stop_sequences": ["\n", "終"], "response_logprobs": True, "system_instruction": "Be brief.\n简短"}
+FUNCTIONS = [{"name": "now"}, {"name": "find", "description": "Finds", "parameters": OWN_ORDER}]
+JSON_FUNCTIONS = [{"name": "ask", "parametersJsonSchema": JSON_SCHEMA}]
+STORES = {"file_search_store_names": ["fileSearchStores/a"], "top_k": 3, "metadata_filter": "year=2026"}
+COMPUTER = {"excluded_predefined_functions": ["drag_and_drop"], "enable_prompt_injection_detection": True}
+MCP_URL, MCP_HEADERS = "https://mcp.example.com/", {"Authorization": "Bearer made-up"}
+
+
+def voice(name):
+    return {"voice_config": {"prebuilt_voice_config": {"voice_name": name}}}
+
+
 CASES = {
     "nothing": ({}, {}),
     "sampling": (SAMPLING, SAMPLING),
@@ -72,6 +83,72 @@ CASES = {
         },
     ),
     "tier": ({"service_tier": "flex"}, {"service_tier": types.ServiceTier.FLEX}),
+    "functions": (
+        {"functions": FUNCTIONS + JSON_FUNCTIONS, "calling_mode": "any", "allowed_functions": ["now"]},
+        {
+            "tools": [{"function_declarations": FUNCTIONS + JSON_FUNCTIONS}],
+            "tool_config": {"function_calling_config": {"mode": "ANY", "allowed_function_names": ["now"]}},
+        },
+    ),
+    "mixed tools": (
+        {"functions": FUNCTIONS, "tools": [{"type": "code_execution"}, {"type": "url_context"}]},
+        {
+            "tools": [{"code_execution": {}}, {"url_context": {}}, {"function_declarations": FUNCTIONS}],
+            "tool_config": {"include_server_side_tool_invocations": True},
+        },
+    ),
+    "search": (
+        {"tools": [{"type": "google_search", "search_types": ["web_search", "image_search"]}]},
+        {"tools": [{"google_search": {"search_types": {"web_search": {}, "image_search": {}}}}]},
+    ),
+    "maps": (
+        {"tools": [{"type": "google_maps", "latitude": 0, "longitude": -0.5, "enable_widget": True}]},
+        {
+            "tools": [{"google_maps": {"enable_widget": True}}],
+            "tool_config": {"retrieval_config": {"lat_lng": {"latitude": 0, "longitude": -0.5}}},
+        },
+    ),
+    "file search": ({"tools": [{"type": "file_search"} | STORES]}, {"tools": [{"file_search": STORES}]}),
+    "computer use": (
+        {"tools": [{"type": "computer_use", "environment": "mobile"} | COMPUTER]},
+        {"tools": [{"computer_use": {"environment": "ENVIRONMENT_MOBILE"} | COMPUTER}]},
+    ),
+    "MCP": (
+        {"tools": [{"type": "mcp_server", "name": "docs", "url": MCP_URL, "secret": "7"}]},
+        {
+            "tools": [
+                {
+                    "mcp_servers": [
+                        {"name": "docs", "streamable_http_transport": {"url": MCP_URL, "headers": MCP_HEADERS}}
+                    ]
+                }
+            ]
+        },
+    ),
+    "image": (
+        {"response_modalities": ["text", "image"], "aspect_ratio": "16:9", "image_size": "2K"},
+        {"response_modalities": ["TEXT", "IMAGE"], "image_config": {"aspect_ratio": "16:9", "image_size": "2K"}},
+    ),
+    "voice": (
+        {"response_modalities": ["audio"], "voice": "Kore", "speech_language": "ja-JP"},
+        {"response_modalities": ["AUDIO"], "speech_config": voice("Kore") | {"language_code": "ja-JP"}},
+    ),
+    "speakers": (
+        {"voice": "Kore", "speakers": [{"speaker": "Jo", "voice": "Puck"}, {"speaker": "Al", "voice": "Leda"}]},
+        {
+            "speech_config": {
+                "multi_speaker_voice_config": {
+                    "speaker_voice_configs": [{"speaker": "Jo"} | voice("Puck"), {"speaker": "Al"} | voice("Leda")]
+                }
+            }
+        },
+    ),
+    "never sent": (
+        {"mock_results": {"now": 1}, "mock_rounds": 2, "image_type": "image/png", "store": True, "background": True}
+        | {"agent": "a", "agent_kind": "dynamic", "agent_options": {"a": 1}}
+        | {"visualization": "auto", "collaborative_planning": True},
+        {},
+    ),
     "extra": (
         {"seed": 1, "extra": {"tools": [{"googleSearch": {}}], "generation_config": {"response_modalities": ["TEXT"]}}},
         {"seed": 1, "tools": [{"google_search": {}}], "response_modalities": ["TEXT"]},
@@ -80,11 +157,13 @@ CASES = {
 
 
 def meaning(value, name=""):
-    """Google reads both spellings of a field and both base64 alphabets, and ignores the instruction's role."""
-    if name == "responseJsonSchema":
+    """Google reads both spellings and base64 alphabets, and ignores the order of tools and the instruction's role."""
+    if name in ("responseJsonSchema", "parametersJsonSchema"):
         return json.dumps(value)
     if name in ("data", "thoughtSignature"):
         return base64.urlsafe_b64decode(value)
+    if name == "tools":
+        return sorted(map(meaning, value), key=list)
     if name == "systemInstruction":
         return value["parts"]
     if isinstance(value, dict):
@@ -104,7 +183,7 @@ async def both_requests(settings, history, config, contents):
 
     transport = httpx.MockTransport(answer)
     async with httpx.AsyncClient(transport=transport) as client:
-        request = ADAPTER.build_request(settings, history)
+        request = ADAPTER.build_request(settings, history, {"7": MCP_HEADERS})
         body = encode_body(request.body, (holder for holder, _ in ADAPTER.media_in(request.body)), lambda _: IMAGE)
         assert [text async for text, _ in exchange(client, Endpoint(BASE_URL, KEY), "POST", request.path, body)]
 
@@ -151,6 +230,23 @@ async def test_files_and_signed_turns_mean_what_they_do_in_the_sdk():
         types.UserContent([*files, "What?"]),
         types.Content.model_validate_json(json.dumps({"role": "model", "parts": parts})),
         types.UserContent("Why?"),
+    ]
+    ours, theirs = await both_requests(Settings(model=MODEL), history, None, contents)
+    assert ours == theirs
+
+
+async def test_a_result_with_an_image_means_what_it_does_in_the_sdk():
+    call = {"functionCall": {"id": "c1", "name": "look", "args": {}}, "thoughtSignature": "QUJD"}
+    result = Result(0, "look", "c1", {"seen": True}, [inline_part(1, "image/png")])
+    history = [
+        Message("model", folded(chunk(call)).content(), answered_calls=frozenset({0})),
+        Message("user", prompt_content("", results=[result])),
+    ]
+    image = types.FunctionResponsePart.from_bytes(data=IMAGE, mime_type="image/png")
+    response = types.FunctionResponse(id="c1", name="look", response={"seen": True}, parts=[image])
+    contents = [
+        types.Content.model_validate_json(json.dumps({"role": "model", "parts": [call]})),
+        types.UserContent(types.Part(function_response=response)),
     ]
     ours, theirs = await both_requests(Settings(model=MODEL), history, None, contents)
     assert ours == theirs

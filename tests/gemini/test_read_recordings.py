@@ -63,6 +63,8 @@ async def test_a_recording_reads_as_expected_however_it_is_cut(recordings, entry
 async def test_a_stored_reply_reads_as_it_did_live(recordings, entry):
     live = (await play((recordings / entry["file"]).read_bytes())).fold
     stored = folded(json.loads(json.dumps(live.content())))
+    live.conclude()
+    stored.conclude()
     assert as_shown(stored.reply) == as_shown(live.reply)
     assert (stored.content(), stored.usages()) == (live.content(), live.usages())
 
@@ -107,7 +109,9 @@ async def test_history_carries_what_the_recorded_follow_up_did(recordings, entry
     contents = json.loads((recordings / entry["request"]).read_bytes())["contents"]
     recorded = [content for content in contents if content["role"] == "model"][-1]
     previous = await play((recordings / entry["previous"]).read_bytes())
-    [ours] = ADAPTER.build_request(Settings(), [Message("model", previous.fold.content())]).body["contents"]
+    answered = frozenset(range(len(previous.fold.reply.leading.calls)))
+    turn = Message("model", previous.fold.content(), answered_calls=answered)
+    [ours] = ADAPTER.build_request(Settings(), [turn]).body["contents"]
     assert essence(ours["parts"]) == essence(recorded["parts"])
     received = [part for text in previous.texts for part in json.loads(text)["candidates"][0]["content"]["parts"]]
     assert signed(ours["parts"]) == signed(received)

@@ -22,13 +22,29 @@ RESPONSE = chunk(
     {"inlineData": {"mimeType": "image/png", "data": "QUJD"}},
     {"executableCode": {"language": "PYTHON", "code": "1"}},
     {"codeExecutionResult": {"outcome": "OUTCOME_OK", "output": "1"}},
+    {"inlineData": {"mimeType": "image/png", "data": {"attachment": "1"}}, "thought": True},
+    {"fileData": {"mimeType": "video/mp4", "fileUri": "u"}},
+    {"toolCall": {"toolType": "URL_CONTEXT", "args": {"urls": ["u"]}}},
+    {"toolResponse": {"toolType": "GOOGLE_SEARCH_WEB", "response": {"search_suggestions": "s"}}},
     finish="CONTINUATION",
     index=0,
-    usageMetadata={"promptTokenCount": 1, "candidatesTokenCount": 2},
+    usageMetadata={"promptTokenCount": 1, "candidatesTokenCount": 2, "promptTokensDetails": [{"modality": "TEXT"}]},
     promptFeedback={"blockReason": "OTHER", "safetyRatings": [{"category": "C", "probability": "LOW"}]},
     modelVersion="m",
 )
-RESPONSE["candidates"][0] |= {"continuationToken": "t", "groundingMetadata": {"groundingChunks": [{}]}}
+RESPONSE["candidates"][0] |= {
+    "continuationToken": "t",
+    "groundingMetadata": {
+        "groundingChunks": [
+            {"maps": {"uri": "u", "placeAnswerSources": {"reviewSnippets": [{"review": "r"}]}}},
+            {"retrievedContext": {"pageNumber": 1, "customMetadata": [{"key": "k", "numericValue": 1}]}},
+        ],
+        "groundingSupports": [{"segment": {"partIndex": 0, "endIndex": 1, "text": "a"}, "groundingChunkIndices": [1]}],
+        "webSearchQueries": ["q"],
+    },
+    "citationMetadata": {"citationSources": [{"endIndex": 2, "uri": "u"}]},
+    "urlContextMetadata": {"urlMetadata": [{"retrievedUrl": "u", "urlRetrievalStatus": "NEW"}]},
+}
 ERROR = error(429, json.dumps(error(400, "No")), retry_in(1), {"violations": [{"quotaId": "PerDay"}]})
 
 
@@ -46,8 +62,11 @@ def test_any_value_in_any_place_folds_and_reads_back_the_same(seed):
     for _ in range(250):
         fold = folded(*({name: spoiled(value, random) for name, value in RESPONSE.items()} for _ in range(3)))
         stored = json.loads(json.dumps(fold.content()))
+        again = folded(stored)
+        fold.conclude()
+        again.conclude()
         # NaN differs from itself, but prints the same.
-        assert repr(as_shown(folded(stored).reply)) == repr(as_shown(fold.reply))
+        assert repr(as_shown(again.reply)) == repr(as_shown(fold.reply))
         assert fold.status(streamed=True) in Status
         assert all(type(usage.input) is type(usage.output) is int for usage in fold.usages())
         request = ADAPTER.build_request(Settings(), [Message("model", stored, keeps_signatures=False)])

@@ -169,7 +169,7 @@ def test_an_upstream_cannot_name_a_stored_file(bench, upstream):
     assert reference["attachment"] not in bench.ask("Draw").html
     upstream.say("Done")
     assert bench.ask("Again").status == "complete"
-    assert upstream.last_body["contents"][1]["parts"] == [{"inlineData": {"mimeType": "image/png", "data": ""}}]
+    assert [content["parts"] for content in upstream.last_body["contents"]] == [[{"text": "Draw"}], [{"text": "Again"}]]
 
 
 def test_nul_and_half_a_surrogate_pair_lose_no_reply(bench, upstream):
