@@ -4,6 +4,8 @@ from functools import cached_property
 
 import aiohttp
 import pytest
+from google import genai
+from google.genai import types
 
 from playground.sandbox import Sandbox
 
@@ -85,3 +87,26 @@ async def running_sandbox():
 async def api(running_sandbox):
     async with aiohttp.ClientSession() as session:
         yield Caller(session, running_sandbox[1])
+
+
+class Asker:
+    """Speaks to the sandbox through Google's SDK."""
+
+    def __init__(self, client):
+        self.client = client
+
+    async def whole(self, text, directive="", model=MODEL, **config):
+        contents = f"{text} [sandbox: rate=0 {directive}]"
+        return await self.client.models.generate_content(model=model, contents=contents, config=config)
+
+    async def chunks(self, text, directive="", model=MODEL, **config):
+        contents = f"{text} [sandbox: rate=0 {directive}]"
+        stream = await self.client.models.generate_content_stream(model=model, contents=contents, config=config)
+        return [chunk async for chunk in stream]
+
+
+@pytest.fixture
+async def google(api):
+    options = types.HttpOptions(base_url=api.url)
+    async with genai.Client(vertexai=False, api_key=api.key, http_options=options).aio as client:
+        yield Asker(client)

@@ -9,7 +9,8 @@ from aiohttp import web
 from playground.sandbox.errors import Json, Refusal
 from playground.sandbox.files.store import FILES, File, Upload
 
-UPLOAD_PATH = "/upload/v1beta/files"
+PATH = "/{version:v1beta|v1}/files"
+UPLOAD_PATH = "/upload" + PATH
 MAX_FILE_BYTES = 2 * 1024**3
 MAX_METADATA_BYTES = 4096
 MAX_LISTED = 100
@@ -18,7 +19,7 @@ READ_BYTES = 1 << 16
 
 def continues_upload(request: web.Request) -> bool:
     """An upload's URL is its own credential, so Google asks for no key there."""
-    return request.path == UPLOAD_PATH and "upload_id" in request.query
+    return request.match_info.handler is upload and "upload_id" in request.query
 
 
 async def upload(request: web.Request) -> web.Response:
@@ -116,7 +117,7 @@ def _describe(file: File, request: web.Request) -> Json:
         "expirationTime": _timestamp(file.expires),
         # Google encodes the hash's hexadecimal text, not its bytes.
         "sha256Hash": base64.b64encode(file.sha256.encode()).decode(),
-        "uri": f"{request.url.origin()}/v1beta/files/{file.id}",
+        "uri": f"{request.url.origin()}/{request.match_info['version']}/files/{file.id}",
         "state": "ACTIVE" if file.active else "PROCESSING",
         "source": "UPLOADED",
     }

@@ -1,5 +1,6 @@
 """Computer use: a fixed row of actions, each waiting for a screenshot of the one before."""
 
+import json
 from typing import Any
 
 from playground.sandbox.errors import Refusal
@@ -37,8 +38,17 @@ def next_action(question: Question, computer: Computer) -> Action | None:
     return next((action for action in allowed.items() if action[0] not in done), None)
 
 
+def _fields(value: Any) -> dict[str, Any]:
+    """Beside a screenshot, Interactions carries a result's fields as JSON text."""
+    try:
+        fields = json.loads(value) if isinstance(value, str) else value
+    except ValueError:
+        return {}
+    return fields if isinstance(fields, dict) else {}
+
+
 def _check_result(result: Result, computer: Computer) -> None:
-    fields = result.value if isinstance(result.value, dict) else {}
+    fields = _fields(result.value)
     if computer.environment == "browser" and not (fields.get("url") or fields.get("current_url")):
         raise Refusal(
             "Computer Use requires the function response to contain the URL of the web page in the field 'url' or "
