@@ -5,6 +5,7 @@ from collections.abc import AsyncIterator
 from contextlib import AsyncExitStack, asynccontextmanager
 
 from channels.db import database_sync_to_async
+from django.conf import settings
 
 from playground.connections.server_wide import sync_server_connections
 from playground.core.outbound import close_clients
@@ -20,7 +21,7 @@ async def services() -> AsyncIterator[None]:
     async with AsyncExitStack() as stack:
         stack.callback(stop_worker)
         stack.push_async_callback(close_clients)
-        sandbox = Sandbox(key=secrets.token_urlsafe(24))
+        sandbox = Sandbox(key=secrets.token_urlsafe(24), folder=settings.DATA_DIR / "sandbox")
         sandbox_url = await sandbox.start(port=0)
         stack.push_async_callback(sandbox.stop)
         await database_sync_to_async(sync_server_connections)(sandbox_url, sandbox.key)

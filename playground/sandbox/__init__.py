@@ -1,6 +1,6 @@
 """A simulated Gemini API on loopback, for trying, testing and benchmarking without a key.
 
-`script` decides what to say and knows no protocol; `generate` speaks GenerateContent.
+`script` decides what to say and knows no protocol; `generate` and `interactions` each speak one.
 """
 
 from playground.sandbox.script.filler import scripted_text

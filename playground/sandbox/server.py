@@ -1,5 +1,7 @@
 """The HTTP server: its lifetime, its routes and what every request goes through."""
 
+from pathlib import Path
+
 from aiohttp import web
 from aiohttp.typedefs import Handler
 
@@ -9,6 +11,8 @@ from playground.sandbox.errors import Refusal
 from playground.sandbox.files import views as files
 from playground.sandbox.files.store import FILES, FileStore
 from playground.sandbox.generate.views import GenerateViews
+from playground.sandbox.interactions.store import Store
+from playground.sandbox.interactions.views import InteractionViews
 from playground.sandbox.memory import Attempts, Stamps
 
 HOST = "127.0.0.1"
@@ -18,15 +22,17 @@ MODEL = MODELS + "/{model:[^/:]+}"
 
 
 class Sandbox:
-    """A simulated upstream that runs on the caller's event loop."""
+    """A simulated upstream that runs on the caller's event loop. With a folder, its interactions outlive it."""
 
-    def __init__(self, key: str) -> None:
+    def __init__(self, key: str, folder: Path | None = None) -> None:
         self.key = key
+        self._interactions = Store(folder)
         self._stamps = Stamps()
         self._runner: web.AppRunner | None = None
 
     async def start(self, port: int = 0) -> str:
         """Listen on loopback and return the base URL. Port 0 takes any free one."""
+        await self._interactions.open()
         # aiohttp reads a shutdown timeout of 0 as "wait for ever".
         self._runner = web.AppRunner(
             self._application(), access_log=None, handler_cancellation=True, shutdown_timeout=0.01
@@ -53,9 +59,10 @@ class Sandbox:
                 web.post(MODEL + ":streamGenerateContent", generate.stream),
                 web.post(MODEL + ":countTokens", generate.count_tokens),
                 web.post(files.UPLOAD_PATH, files.upload),
-                web.get("/v1beta/files", files.list_files),
-                web.get("/v1beta/files/{file}", files.get_file),
-                web.delete("/v1beta/files/{file}", files.delete_file),
+                web.get(files.PATH, files.list_files),
+                web.get(files.PATH + "/{file}", files.get_file),
+                web.delete(files.PATH + "/{file}", files.delete_file),
+                *InteractionViews(self._interactions, self._stamps).routes(),
                 web.get(r"/sandbox/stamps/{seed:[0-9]{1,10}}", self._read_stamps),
             ]
         )
