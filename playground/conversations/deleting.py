@@ -5,13 +5,15 @@ from playground.files.forms import attachments_in_order
 from playground.files.models import Attachment
 from playground.files.store import delete_attachments
 from playground.runs.models import Run, Thread
-from playground.runs.service import stop_runs
+from playground.runs.service import delete_upstream, stop_runs
 
 
 def delete_conversation(conversation: Conversation) -> None:
-    """Delete its turns, runs and files too. The ledger keeps what they cost."""
-    stop_runs(Run.objects.filter(turn__thread=conversation.thread_id))
+    """Delete its turns, runs and files too, and what upstreams store of it. The ledger keeps what they cost."""
+    runs = Run.objects.filter(turn__thread=conversation.thread_id)
+    stop_runs(runs)
     with transaction.atomic():
+        delete_upstream(runs)
         files = Attachment.objects.filter(uses__turn__thread=conversation.thread_id)
         file_ids = list(files.values_list("pk", flat=True))
         for draft in conversation.lanes.values_list("draft", flat=True):

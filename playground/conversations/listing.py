@@ -20,7 +20,8 @@ def list_context(user: User, current_id: UUID | None, before: datetime | None = 
     if before:
         conversations = conversations.filter(active_at__lt=before)
     rows = list(conversations.values_list("pk", "thread_id", "title", "active_at")[: PAGE_SIZE + 1])
-    running = dict(Run.objects.filter(status=Status.RUNNING, user=user).values_list("turn__thread_id", "pk"))
+    runs = Run.objects.filter(user=user).values_list("turn__thread_id", "pk")
+    running, unseen = dict(runs.filter(status=Status.RUNNING)), dict(runs.filter(is_unseen=True))
 
     today = timezone.localdate()
     period = before and _period(before, today)
@@ -28,7 +29,8 @@ def list_context(user: User, current_id: UUID | None, before: datetime | None = 
     for id, thread_id, title, active_at in rows[:PAGE_SIZE]:
         previous, period = period, _period(active_at, today)
         heading = period if period != previous else ""
-        entries.append({"id": id, "title": title, "heading": heading, "running_run": running.get(thread_id)})
+        badge = {"running_run": running.get(thread_id), "unseen_run": unseen.get(thread_id)}
+        entries.append({"id": id, "title": title, "heading": heading, **badge})
     return {
         "entries": entries,
         "current_id": current_id,

@@ -2,19 +2,26 @@
 
 import asyncio
 import logging
-from functools import partial
+from collections.abc import Awaitable, Callable
+from dataclasses import replace
+
+from channels.db import database_sync_to_async
 
 from playground.core.live import layer, push, user_group
 from playground.gemini.errors import Failure, Kind, UpstreamError
 from playground.gemini.reply import Status
 from playground.runs.broadcast import Broadcast
 from playground.runs.calls import Calls
-from playground.runs.closing import conclude, save_ending
+from playground.runs.closing import conclude, save_ending, with_audio_gathered
+from playground.runs.events import Progress
+from playground.runs.exchanges import Exchanges
 from playground.runs.jobs import Job
+from playground.runs.media import ReplyMedia
 from playground.runs.models import Run
-from playground.runs.scene import Scene
+from playground.runs.scene import Activity, Scene
+from playground.runs.stored_work import StoredWork, stored_work
+from playground.runs.verdicts import verdicts_on
 from playground.runs.writer import Writer
-from playground.schemas.verdict import judge
 from playground.schemas.worker import warm_worker
 
 logger = logging.getLogger(__name__)
@@ -24,53 +31,62 @@ Ending = tuple[Status, Failure | None]
 
 
 class ActiveRun:
-    def __init__(self, run: Run, job: Job, writer: Writer) -> None:
-        self._job, self._writer = job, writer
-        self._imposed_ending: Ending | None = None
-        self.run = run
-        self.saved_event_count = 0
+    def __init__(
+        self,
+        run: Run,
+        job: Job,
+        progress: Progress,
+        media: ReplyMedia,
+        writer: Writer,
+        save_events: Callable[[], Awaitable[None]],
+    ) -> None:
+        """`progress` has events already if the run is taken over from before a restart."""
+        self.run, self.progress = run, progress
+        self.saved_event_count = len(progress.events)
         self.broadcast = Broadcast(run.pk, self._scene)
-        self.calls = Calls(run, job, self.broadcast.note_change)
-        self._is_saved = self._is_unsaved = False
-        self._calling = asyncio.create_task(self.calls.get_whole_answer())
-        if job.request.output.kind != "text":
+        self._job, self._media, self._writer = job, media, writer
+        self._exchanges = Exchanges(run, job, progress, media, self.broadcast.note_change)
+        self._calls = Calls(self._exchanges, save_events)
+        self._imposed_ending: Ending | None = None
+        self._is_saved = self._is_unsaved = self._was_deleted = False
+        if job.request.output.kind != "text" or job.settings.functions:
             warm_worker()
 
     def end_early(self, status: Status, failure: Failure | None = None) -> None:
         self._imposed_ending = self._imposed_ending or (status, failure)
-        self._calling.cancel()
+        self._calls.interrupt()
 
     async def carry_out(self) -> None:
-        progress = self.calls.progress
         status, failure = await self._ending()
-        self.run.total_ms = self.calls.elapsed_ms
-        await self.broadcast.send_changes()
-        if status in (Status.COMPLETE, Status.TRUNCATED):
-            await self._judge()
-        conclude(self.run, progress, self._job.facts, status, failure)
-        # The saved ending holds every event.
-        self.saved_event_count = len(progress.events)
-        while not await self._writer.write(partial(save_ending, self.run, progress)):
-            self._is_unsaved = True
-            await self.broadcast.send_changes()
-            await asyncio.sleep(SAVE_AGAIN_SECONDS)
-        self._is_saved, self._is_unsaved = True, False
+        stored = self.progress.fold.stored()
+        if self.run.is_background and stored and self._calls.task.cancelled():
+            if status != Status.STOPPED:
+                # The server is stopping. The work goes on at the upstream, and the next start takes it over.
+                return
+            if stored.is_pending and (refusal := await self._stored_work()[-1].cancel()):
+                failure = replace(refusal, kind=Kind.NOT_CANCELLED)
+        await self._close(status, failure)
         await self.broadcast.end()
-        await layer().group_send(user_group(self.run.user_id), push(ended=self.run.pk))
+        await layer().group_send(user_group(self.run.user_id), push(ended=self.run.pk, unseen=self.run.is_unseen))
+        if self._was_deleted:
+            for work in self._stored_work():
+                await work.delete()
 
     async def _ending(self) -> Ending:
-        fold = self.calls.progress.fold
-        await asyncio.wait([self._calling])
-        if self._imposed_ending and self._calling.cancelled():
+        fold, task = self.progress.fold, self._calls.task
+        await asyncio.wait([task])
+        if self._imposed_ending and task.cancelled():
             return self._imposed_ending
-        match self._calling.exception():
+        match task.exception():
             case None:
-                status = fold.status(self._job.settings.stream)
+                status, failure = fold.status(self._job.request.is_streamed), fold.reply.failure
                 if status == Status.INTERRUPTED:
                     return status, Failure(Kind.CUT)
-                return status, Failure(Kind.EMPTY) if status == Status.FAILED and not fold.reply.candidates else None
+                if status == Status.FAILED and not (failure or fold.reply.candidates):
+                    return status, Failure(Kind.EMPTY)
+                return status, failure
             case UpstreamError(failure=failure):
-                was_cut = failure.kind == Kind.CUT or (failure.kind == Kind.TIMEOUT and fold.reply.size)
+                was_cut = failure.kind == Kind.CUT or (failure.kind in (Kind.TIMEOUT, Kind.GONE) and fold.reply.size)
                 if was_cut:
                     return Status.INTERRUPTED, failure
                 return Status.BLOCKED if failure.kind == Kind.BLOCKED else Status.FAILED, failure
@@ -78,25 +94,37 @@ class ActiveRun:
                 logger.error("Run %s failed", self.run.pk, exc_info=fault)
                 return Status.FAILED, Failure(Kind.INTERNAL)
 
-    async def _judge(self) -> None:
-        output = self._job.request.output
-        if output.kind == "text":
-            return
-        self.run.verdicts = {}
-        for candidate in self.calls.progress.fold.reply.in_order():
-            if text := candidate.text():
-                verdict = await judge(text, output.schema, output.dialect, bare_enum=output.kind == "enum")
-                self.run.verdicts[str(candidate.index)] = verdict.to_json()
+    async def _close(self, status: Status, failure: Failure | None) -> None:
+        self.run.total_ms = self._exchanges.elapsed_ms
+        await self.broadcast.send_changes()
+        if self._media.has_loose_audio:
+            gather = database_sync_to_async(with_audio_gathered, thread_sensitive=False)
+            self.progress = await gather(self.run, self.progress, self._media)
+        self.progress.fold.conclude()
+        self.run.verdicts = await verdicts_on(self._job, self.progress.fold.reply, status) or None
+        conclude(self.run, self.progress, self._job.facts, status, failure)
+        # The saved ending holds every event.
+        self.saved_event_count = len(self.progress.events)
+        while not await self._writer.write(self._save):
+            self._is_unsaved = True
+            await self.broadcast.send_changes()
+            await asyncio.sleep(SAVE_AGAIN_SECONDS)
+        self._is_saved, self._is_unsaved = True, False
+
+    def _save(self) -> None:
+        self._was_deleted = not save_ending(self.run, self.progress)
+
+    def _stored_work(self) -> list[StoredWork]:
+        job = self._job
+        return stored_work(job.settings.protocol, self.progress.upstream_ids, job.endpoint, job.is_trusted)
 
     def _scene(self) -> Scene:
-        progress = self.calls.progress
         return Scene(
             self.run,
-            progress.fold.reply,
-            self.calls.files,
+            self.progress.fold.reply,
+            self._media.files,
             # Watchers hear of the end only once it is saved.
             is_running=not self._is_saved,
-            thinking_ms=progress.first_answer_ms,
-            wait=self.calls.wait,
-            is_unsaved=self._is_unsaved,
+            thinking_ms=self.progress.first_answer_ms,
+            activity=Activity(self._calls.wait, self._calls.upload, self._calls.follower.watch, self._is_unsaved),
         )

@@ -14,7 +14,7 @@ from playground.runs.models import Turn, TurnFile
 
 _HISTORY_FIELDS = (
     *("pk", "role", "protocol", "content", "run__status", "run__failure", "run__drops_signatures"),
-    *("run__connection_id", "run__base_url", "run__upstream_ids"),
+    *("run__connection_id", "run__upstream_ids"),
 )
 # After any other ending, what the upstream stored may differ from what was shown.
 _WHOLE_AT_THE_UPSTREAM = (Status.COMPLETE, Status.NEEDS_ACTION, Status.TRUNCATED)
@@ -74,7 +74,7 @@ def history_up_to(
     for row in rows:
         status = row.run__status
         if not (skips_prompt or status == Status.FAILED):
-            is_there = row.run__connection_id == connection.pk and row.run__base_url == connection.base_url
+            is_there = row.run__connection_id == connection.pk
             can_be_built_on = is_there and status in _WHOLE_AT_THE_UPSTREAM and row.run__upstream_ids
             answers = newest_first[-1].content.get("answers", ()) if newest_first else ()
             stored_id = row.run__upstream_ids[-1] if can_be_built_on else ""

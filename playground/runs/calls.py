@@ -1,103 +1,132 @@
-"""A run's side of the talk with its upstream: the request, its retries and its continuations."""
+"""Getting a whole answer: the request, its retries and continuations, and following it in the background."""
 
 import asyncio
 import itertools
-import json
-import time
-from collections.abc import Callable
-from contextlib import aclosing
+from collections.abc import Awaitable, Callable
+from contextlib import suppress
+from dataclasses import replace
 
-from channels.db import database_sync_to_async
-
-from playground.core import limits, outbound
-from playground.files.models import Attachment
-from playground.files.store import store_generated
+from playground.core import limits
 from playground.gemini.errors import Failure, Kind, UpstreamError
-from playground.gemini.json_types import JsonObject
-from playground.gemini.media import decode_data, encode_body, reference_to
+from playground.gemini.media import encode_body
 from playground.gemini.protocols import ADAPTERS
 from playground.gemini.seam import Request
-from playground.gemini.transport import exchange
-from playground.runs.events import Event, EventKind, Progress
-from playground.runs.jobs import Job
-from playground.runs.models import Run, TurnFile
+from playground.runs.exchanges import Exchanges
+from playground.runs.following import Follower
 from playground.runs.retries import Wait, wait_before
 from playground.runs.rush import let_a_rush_pass
+from playground.runs.uploads import Upload, with_large_files_uploaded
 
 
 class Calls:
-    def __init__(self, run: Run, job: Job, on_change: Callable[[], None]) -> None:
-        self.progress = Progress(job.settings.protocol)
-        self.files: dict[str, Attachment] = {}
+    """Starts at once, as `task`, which raises UpstreamError if it fails."""
+
+    def __init__(self, exchanges: Exchanges, save_events: Callable[[], Awaitable[None]]) -> None:
         self.wait: Wait | None = None
-        self._run, self._job, self._on_change = run, job, on_change
-        self._adapter = ADAPTERS[job.settings.protocol]
-        self._started = time.monotonic()
-        self._logged_characters = 0
+        self.upload: Upload | None = None
+        self.follower = Follower(exchanges)
+        self._exchanges, self._save_events = exchanges, save_events
+        self._job, self._fold = exchanges.job, exchanges.progress.fold
+        self._is_creating = self._is_interrupted = False
+        is_adopted = bool(exchanges.progress.events)
+        self.task = asyncio.create_task(self.follower.follow() if is_adopted else self._get_whole_answer())
 
-    @property
-    def elapsed_ms(self) -> int:
-        return int((time.monotonic() - self._started) * 1000)
+    def interrupt(self) -> None:
+        """Close the call. One that is starting background work is heard out first: only its id can cancel that."""
+        self._is_interrupted = True
+        if not self._is_creating:
+            self.task.cancel()
 
-    async def get_whole_answer(self) -> None:
-        """Raises UpstreamError. Cancelling closes the call."""
+    async def _get_whole_answer(self) -> None:
         await let_a_rush_pass()
-        request: Request | None = self._job.request
-        for _ in range(limits.REQUESTS_PER_ANSWER):
-            if request is None:
+        first = await self._begin()
+        if first.is_background and self._fold.stored():
+            await self._save_events()
+        for _ in range(limits.REQUESTS_PER_ANSWER - 1):
+            stored = self._fold.stored()
+            if stored and stored.is_pending and not first.is_streamed:
+                await self.follower.follow()
+            request = self._fold.continuation(first)
+            if request is None or first.is_background:
                 return
-            await self._send_with_retries(await asyncio.to_thread(self._encode, request))
-            request = self.progress.fold.continuation(self._job.request)
+            await self._send_with_retries(request)
 
-    def _encode(self, request: Request) -> bytes:
-        holders = (holder for holder, _ in self._adapter.media_in(request.body))
-        return encode_body(request.body, holders, lambda attachment_id: self._job.files[attachment_id].read())
+    async def _begin(self) -> Request:
+        """Send the first request, and return it as it was accepted."""
+        request = self._job.request
+        try:
+            return await self._send_with_files(request)
+        except UpstreamError as error:
+            if request.replay is None or self._exchanges.output_size or not _may_mean_expired(error.failure):
+                raise
+        return await self._send_with_files(request.replay)
 
-    async def _send_with_retries(self, body: bytes) -> None:
+    async def _send_with_files(self, request: Request) -> Request:
+        linked = await with_large_files_uploaded(self._job, request, on_progress=self._note_upload)
+        try:
+            await self._send_with_retries(linked)
+        except UpstreamError as error:
+            if linked is request or self._exchanges.output_size or error.failure.status not in (403, 404):
+                raise
+            # The upstream may have dropped a file before its time.
+            linked = await with_large_files_uploaded(self._job, request, afresh=True, on_progress=self._note_upload)
+            await self._send_with_retries(linked)
+        return linked
+
+    async def _send_with_retries(self, request: Request) -> None:
+        body = await asyncio.to_thread(self._encode, request)
         for retry in itertools.count(1):
-            output_before = self.progress.fold.reply.size
+            output_before = self._exchanges.output_size
             try:
-                await self._send(body)
+                await self._send(request, body)
                 return
             except UpstreamError as error:
                 failure = error.failure
-                self._log(
-                    EventKind.REFUSED, json.dumps({"status": failure.status, "body": error.body or failure.message})
+                # After output, or after a 5xx that may have started background work, a retry could be paid for twice.
+                is_safe = (
+                    failure.kind == Kind.RATE if request.is_background else self._exchanges.output_size == output_before
                 )
-                # After output, a second answer would be paid for again and would not join the first.
-                self.wait = wait_before(retry, failure) if self.progress.fold.reply.size == output_before else None
+                self.wait = wait_before(retry, failure) if is_safe else None
                 if self.wait is None:
-                    raise
+                    is_unknown = failure.kind == Kind.ADDRESS
+                    raise UpstreamError(replace(failure, kind=request.if_unknown) if is_unknown else failure) from None
             try:
                 await asyncio.sleep(self.wait.seconds_left)
             finally:
                 self.wait = None
 
-    async def _send(self, body: bytes) -> None:
-        job = self._job
-        self._log(EventKind.SENT)
-        responses = exchange(outbound.client(job.is_trusted), job.endpoint, "POST", job.request.path, body)
-        async with aclosing(responses):
-            async for text, response in responses:
-                if media := list(self._adapter.media_in(response)):
-                    await database_sync_to_async(self._store_media, thread_sensitive=False)(media)
-                    text = json.dumps(response)
-                self._log(EventKind.RECEIVED, text, response)
-                if self._logged_characters > limits.REPLY_CHARACTERS:
-                    raise UpstreamError(Failure(Kind.ENDLESS))
+    async def _send(self, request: Request, body: bytes) -> None:
+        self._is_creating = request.is_background
+        try:
+            await self._exchanges.send(request, body)
+        except UpstreamError as error:
+            if error.failure.kind != Kind.CUT or not await self._fetch_the_rest():
+                raise
+        else:
+            if request.is_streamed:
+                await self._fetch_the_rest()
+        finally:
+            self._is_creating = False
+            if self._is_interrupted and request.is_background:
+                self.task.cancel()
 
-    def _store_media(self, media: list[tuple[JsonObject, str]]) -> None:
-        for holder, mime_type in media:
-            if data := decode_data(holder):
-                attachment = store_generated(self._run.user_id, data, mime_type)
-                TurnFile.objects.create(turn_id=self._run.pk, attachment=attachment)
-                self.files[str(attachment.pk)] = attachment
-                holder["data"] = reference_to(attachment.pk)
-            elif not isinstance(holder.get("data"), str):
-                # Only references of our own making may stand here.
-                holder["data"] = ""
+    async def _fetch_the_rest(self) -> bool:
+        """After a cut stream, the upstream may have finished what it stores. Return whether the reply is whole."""
+        if (stored := self._fold.stored()) and stored.is_pending:
+            with suppress(UpstreamError):
+                await self._exchanges.fetch(stored)
+            stored = self._fold.stored()
+        return stored is not None and not stored.is_pending
 
-    def _log(self, kind: EventKind, text: str = "", response: JsonObject | None = None) -> None:
-        self._logged_characters += len(text)
-        self.progress.apply(Event(self.elapsed_ms, kind, text), response)
-        self._on_change()
+    def _encode(self, request: Request) -> bytes:
+        holders = (holder for holder, _ in ADAPTERS[self._job.settings.protocol].media_in(request.body))
+        return encode_body(request.body, holders, lambda attachment_id: self._job.files[attachment_id].read())
+
+    def _note_upload(self, upload: Upload | None) -> None:
+        self.upload = upload
+        self._exchanges.on_change()
+
+
+def _may_mean_expired(failure: Failure) -> bool:
+    """No error for an expired id is documented. A refused request costs nothing, so a wrong guess does no harm."""
+    return failure.status in (400, 403, 404) and failure.kind not in (Kind.KEY, Kind.BLOCKED, Kind.BROKEN_OUTPUT)

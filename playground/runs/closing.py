@@ -11,17 +11,26 @@ from playground.gemini.prices import estimate_cost
 from playground.gemini.reply import Status
 from playground.gemini.usage import Usage
 from playground.runs.events import Progress, pack
+from playground.runs.media import ReplyMedia
 from playground.runs.models import Bill, EventBatch, EventLog, Run, Spending, Turn
 from playground.runs.signals import run_finished
 
 _BILL_FIELDS = [field.name for field in Bill._meta.fields]
 _ENDING_FIELDS = [*_BILL_FIELDS, "status", "failure", "verdicts", "first_token_ms", "first_answer_ms", "total_ms"]
+_ENDING_FIELDS += ["upstream_ids", "is_unseen"]
+
+
+def with_audio_gathered(run: Run, progress: Progress, media: ReplyMedia) -> Progress:
+    events = media.gather_audio(progress.events)
+    return progress if events is None else Progress(run.turn.protocol, events)
 
 
 def conclude(run: Run, progress: Progress, facts: ModelFacts | None, status: Status, failure: Failure | None) -> None:
     """Fill in the ending, in memory."""
     run.status = status.value
     run.failure = asdict(failure) if failure else None
+    run.upstream_ids = progress.upstream_ids
+    run.is_unseen = run.is_background and status != Status.STOPPED
     run.first_token_ms, run.first_answer_ms = progress.first_token_ms, progress.first_answer_ms
 
     usages = progress.fold.usages()
@@ -33,15 +42,17 @@ def conclude(run: Run, progress: Progress, facts: ModelFacts | None, status: Sta
     run.cost = sum(filter(None, costs), Decimal()) if costs and None not in costs else None
 
 
-def save_ending(run: Run, progress: Progress) -> None:
+def save_ending(run: Run, progress: Progress) -> bool:
+    """Return False if the run was deleted meanwhile, with its conversation. The ledger is written all the same."""
     content, packed = progress.fold.content(), pack(progress.events)
     with transaction.atomic():
         if run.input_tokens or run.output_tokens or run.thinking_tokens:
             bill = {name: getattr(run, name) for name in _BILL_FIELDS}
             Spending.objects.create(user_id=run.user_id, connection_id=run.connection_id, model=run.model, **bill)
-        # Nothing matches if the conversation was deleted meanwhile.
-        if Run.objects.filter(pk=run.pk).update(**{name: getattr(run, name) for name in _ENDING_FIELDS}):
-            Turn.objects.filter(pk=run.pk).update(content=content)
-            EventLog.objects.create(run_id=run.pk, packed=packed)
-            EventBatch.objects.filter(run_id=run.pk).delete()
-            run_finished.send(Run, run=run, reply=progress.fold.reply)
+        if not Run.objects.filter(pk=run.pk).update(**{name: getattr(run, name) for name in _ENDING_FIELDS}):
+            return False
+        Turn.objects.filter(pk=run.pk).update(content=content)
+        EventLog.objects.create(run_id=run.pk, packed=packed)
+        EventBatch.objects.filter(run_id=run.pk).delete()
+        run_finished.send(Run, run=run, reply=progress.fold.reply)
+    return True

@@ -79,6 +79,9 @@ _REASONS = {
     "TOO_MANY_TOOL_CALLS": (_("The model called tools too many times in a row"), _SIMPLIFY_TOOLS),
     "MISSING_THOUGHT_SIGNATURE": (ADVICE[Kind.SIGNATURE].headline, ADVICE[Kind.SIGNATURE].remedy),
     "MALFORMED_RESPONSE": (_("The model's output was malformed"), _RETRY),
+    "CANCELLED": (_("It was cancelled at the service"), _("Retry to start it again.")),
+    "BUDGET_EXCEEDED": (_("It used up its budget"), _("Narrow the task, or raise the budget.")),
+    "INCOMPLETE": (_("It ended before it was finished"), _("Raise the output limit, or ask the model to continue.")),
     "CONTINUATION": (_("The rest of the answer could not be fetched"), _("Ask the model to continue.")),
 }
 _UNEXPLAINED = (_("The service ended it without saying why"), _RETRY)

@@ -2,7 +2,7 @@
 
 import json
 import zlib
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from enum import StrEnum
 from typing import NamedTuple
 
@@ -35,17 +35,28 @@ def unpack(packed: bytes) -> list[Event]:
 
 
 class Progress:
-    def __init__(self, protocol: str) -> None:
+    def __init__(self, protocol: str, events: Iterable[Event] = ()) -> None:
         self.fold = ADAPTERS[protocol].new_fold()
         self.events: list[Event] = []
         self.first_token_ms: int | None = None
         self.first_answer_ms: int | None = None
+        self._earlier_ids: list[str] = []
+        for event in events:
+            self.apply(event)
+
+    @property
+    def upstream_ids(self) -> list[str]:
+        stored = self.fold.stored()
+        return list(dict.fromkeys([*self._earlier_ids, *([stored.id] if stored else [])]))
 
     def apply(self, event: Event, response: JsonObject | None = None) -> None:
         """`response` is the event's text, for a caller that has parsed it already."""
         self.events.append(event)
         if event.kind == EventKind.SENT:
+            self._earlier_ids = self.upstream_ids
             self.fold.start_exchange()
+        elif event.kind == EventKind.RESUMED:
+            self.fold.start_resume()
         elif event.kind == EventKind.RECEIVED:
             self.fold.feed(json.loads(event.text) if response is None else response)
             if self.first_answer_ms is None:

@@ -1,7 +1,7 @@
 """From settings and a branch to a stored run that is ready to be carried out."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from django.core.exceptions import ValidationError
 from django.utils.translation import gettext as _
@@ -9,6 +9,7 @@ from django.utils.translation import gettext as _
 from playground.accounts.models import User
 from playground.connections.advice import ADVICE
 from playground.connections.catalog import model_facts
+from playground.connections.mcp import secrets_for
 from playground.connections.models import Connection
 from playground.core import limits
 from playground.files.models import Attachment
@@ -20,7 +21,7 @@ from playground.gemini.json_types import JsonObject
 from playground.gemini.prompts import FileOptions, Result, inline_part, linked_part, prompt_content
 from playground.gemini.protocols import ADAPTERS
 from playground.gemini.reply import Status
-from playground.gemini.seam import Message, Request
+from playground.gemini.seam import Message, Request, Secrets
 from playground.gemini.settings import Settings
 from playground.runs.branches import history_up_to
 from playground.runs.models import Run, Turn, TurnFile
@@ -71,24 +72,49 @@ def prepare_job(
     sent = Message("user", prompt.content()) if prompt else None
     history, files = history_up_to(after, sent, connection, drop_signatures=bool(settings.without_signatures))
     files += prompt.files if prompt else []
-    request = ADAPTERS[settings.protocol].build_request(settings, history)
+    secrets = secrets_for(user, settings.tools)
+    request = ADAPTERS[settings.protocol].build_request(settings, history, secrets)
+    if not connection.is_managed_by(user):
+        _check_shared_key(connection, request, after)
+    return _job(user, connection, settings, request, secrets, files)
+
+
+def _check_shared_key(connection: Connection, request: Request, after: Turn | None) -> None:
+    """A shared key opens its whole project, so a request may name only what is allowed or was made for this thread."""
+    # The one id that the playground adds by itself is of the user's own run, and the replay goes without it.
+    named = project_resources((request.replay or request).body, connection.base_url)
+    doubtful = [name for name in named if not connection.allows_resource(name)]
+    if doubtful and after:
+        replies = Turn.objects.filter(thread=after.thread_id, run__connection=connection)
+        made = project_resources({"replies": list(replies.values_list("content", flat=True))}, connection.base_url)
+        doubtful = [name for name in doubtful if name not in made]
+    if doubtful:
+        message = _(
+            "%(name)s is stored under a key that others share. Use a connection of your own, or ask an "
+            "administrator to allow it."
+        )
+        raise ValidationError(message, params={"name": doubtful[0][:200]})
+
+
+def job_to_follow(user: User, connection: Connection, settings: Settings) -> Job:
+    """For background work that was started before. Its request is never sent. Raises ValidationError."""
+    try:
+        secrets = secrets_for(user, settings.tools)
+    except ValidationError:
+        secrets = {}
+    request = ADAPTERS[settings.protocol].build_request(replace(settings, tools=[]), [])
+    return _job(user, connection, settings, request, secrets, [])
+
+
+def _job(
+    user: User, connection: Connection, settings: Settings, request: Request, secrets: Secrets, files: list[Attachment]
+) -> Job:
     try:
         endpoint = connection.endpoint()
     except UpstreamError as error:
         raise ValidationError(f"{error.failure.message} {ADVICE[error.failure.kind].remedy}") from None
-
-    if sum(file.size for file in files) * 4 // 3 > limits.INLINE_REQUEST_BYTES:
-        message = _(
-            "The files of this conversation come to more than the %(limit)d MB that one request can carry once "
-            "encoded. Attach less, attach large files by URL, or start a new conversation."
-        )
-        raise ValidationError(message, params={"limit": limits.INLINE_REQUEST_BYTES // limits.MEGABYTE})
-    if not connection.is_managed_by(user) and (names := project_resources(request.body, endpoint.base_url)):
-        message = _("%(name)s is stored under a key that others share. Use a connection of your own to reach it.")
-        raise ValidationError(message, params={"name": names[0][:200]})
-
-    facts = model_facts(connection, request.model)
-    by_id = {str(file.pk): file for file in files}
+    endpoint = replace(endpoint, other_secrets=tuple(value for each in secrets.values() for value in each.values()))
+    facts, by_id = model_facts(connection, request.model), {str(file.pk): file for file in files}
     return Job(user, connection, endpoint, connection.is_trusted(), settings, facts, request, by_id)
 
 
@@ -126,6 +152,5 @@ def store_run(job: Job, parent: Turn, worker: str) -> Run:
         drops_signatures=bool(job.settings.without_signatures),
         is_background=job.request.is_background,
         asks_for_plan=job.request.is_background and bool(job.settings.agent and job.settings.collaborative_planning),
-        base_url=job.endpoint.base_url,
         worker=worker,
     )

@@ -12,9 +12,9 @@ from typing import Any
 
 from django.utils import translation
 
-from playground.gemini.reply import Block, Candidate, Text
+from playground.gemini.reply import Block, Candidate, Reply, Text
 from playground.rendering import GrowingJson, GrowingMarkdown, GrowingText
-from playground.runs.presentation import render_block, render_frame
+from playground.runs.presentation import render_block, render_frame, render_whole
 from playground.runs.scene import Scene, Spot
 
 Op = list[Any]
@@ -48,14 +48,24 @@ class LiveView:
         self._language = language
         self._candidates: dict[int, _ShownCandidate] = {}
         self._frame_state: object = None
+        self._reply: Reply | None = None
+        self._revision = 0
 
     def advance(self, scene: Scene) -> list[Op]:
+        if self._is_outdated(scene):
+            self.number += 1
+            return [["morph", self.snapshot(scene)]]
         ops = self._frame_ops(scene) + self._block_ops(scene)
         self.number += bool(ops)
         return ops
 
     def finish(self, scene: Scene) -> list[Op]:
         """The last patch, after which the page is the same as a fresh load."""
+        self.number += 1
+        # Citation markers and the checks on calls change blocks that have been sent.
+        if self._is_outdated(scene) or any(each.calls or each.grounding.citations for each in scene.candidates):
+            with translation.override(self._language):
+                return [["morph", render_whole(scene)]]
         ops = self._block_ops(scene)
         with translation.override(self._language):
             for shown in self._candidates.values():
@@ -64,11 +74,12 @@ class LiveView:
                         ops.append(["text", text.spot.text_id, text_ops])
                     if text.block.is_thought:
                         ops.append(["morph", render_block(scene, text.spot, text.block, None)])
-        self.number += 1
         return ops + self._frame_ops(scene)
 
     def snapshot(self, scene: Scene) -> str:
         """The whole reply. Call `advance` first, unless this is the view's first use."""
+        if self._is_outdated(scene):
+            self._candidates, self._reply, self._revision = {}, scene.reply, scene.reply.revision
         self._frame_state = _frame_state(scene)
         self._block_ops(scene)
 
@@ -77,6 +88,10 @@ class LiveView:
 
         with translation.override(self._language):
             return render_frame(scene, text_html)
+
+    def _is_outdated(self, scene: Scene) -> bool:
+        """Whether what was sent is no longer the start of the reply."""
+        return scene.reply is not self._reply or scene.reply.revision != self._revision
 
     def _frame_ops(self, scene: Scene) -> list[Op]:
         state = _frame_state(scene)
@@ -116,4 +131,4 @@ class LiveView:
 
 def _frame_state(scene: Scene) -> object:
     """Everything that the frame of a running reply depends on."""
-    return scene.is_running, scene.wait, scene.is_unsaved, [candidate.index for candidate in scene.candidates]
+    return scene.is_running, scene.activity, [candidate.index for candidate in scene.candidates]

@@ -78,7 +78,6 @@ class Run(Bill):
     asks_for_plan = models.BooleanField(default=False)
     upstream_ids = PayloadField(default=list)
     """What the upstream stores of this run, one id for each exchange. Only this run may delete them."""
-    base_url = models.TextField()
 
     status = models.CharField(max_length=16, default=Status.RUNNING.value)
     worker = models.CharField(max_length=100)
@@ -96,7 +95,10 @@ class Run(Bill):
     total_ms = models.PositiveIntegerField(null=True)
 
     class Meta:
-        indexes = [models.Index(fields=["status", "user"])]
+        indexes = [
+            models.Index(fields=["status", "user"]),
+            models.Index(fields=["user"], condition=models.Q(is_unseen=True), name="unseen_runs"),
+        ]
 
     def __str__(self) -> str:
         return f"Run {self.pk}"

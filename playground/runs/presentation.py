@@ -62,7 +62,11 @@ def render_frame(scene: Scene, text_html: Callable[[Spot, Text], str] | None) ->
         "candidates": candidates,
         "ending": None if scene.is_running else reply_ending(run, scene.reply),
         "pending_calls": "" if scene.is_running else render_pending_calls(scene),
-        "wait_advice": scene.wait and ADVICE[scene.wait.failure.kind],
+        "offers_report": (leading := scene.reply.leading)
+        and leading.has_answer
+        and (run.is_background or leading.grounding.sources),
+        "wait_advice": scene.activity.wait and ADVICE[scene.activity.wait.failure.kind],
+        "trouble": (watch := scene.activity.watch) and watch.trouble and ADVICE[watch.trouble],
     }
     return render_text_safely("runs/_reply.html", context)
 

@@ -10,8 +10,20 @@ from django.utils.safestring import SafeString, mark_safe
 from playground.files.models import Attachment
 from playground.gemini.reply import Candidate, Reply, Text
 from playground.rendering import displayable, render_json
+from playground.runs.following import Watch
 from playground.runs.models import Run
 from playground.runs.retries import Wait
+from playground.runs.uploads import Upload
+
+
+@dataclass(frozen=True)
+class Activity:
+    """What a running reply is busy with, other than receiving."""
+
+    wait: Wait | None = None
+    upload: Upload | None = None
+    watch: Watch | None = None
+    is_unsaved: bool = False
 
 
 @dataclass(frozen=True)
@@ -23,8 +35,7 @@ class Scene:
     files: Mapping[str, Attachment]
     is_running: bool
     thinking_ms: int | None = None
-    wait: Wait | None = None
-    is_unsaved: bool = False
+    activity: Activity = Activity()
 
     @property
     def candidates(self) -> list[Candidate]:

@@ -1,7 +1,7 @@
 """The runs of this process, and how views and sockets reach the process that has a run."""
 
 import asyncio
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Callable, Coroutine
 from contextlib import asynccontextmanager
 from contextvars import Context
 from functools import partial
@@ -12,11 +12,15 @@ from django.db.models import QuerySet
 
 from playground.core.live import layer
 from playground.gemini.errors import Failure, Kind
+from playground.gemini.protocols import ADAPTERS
 from playground.gemini.reply import Status
 from playground.runs.active import ActiveRun
+from playground.runs.events import Progress
 from playground.runs.jobs import Job, store_run
+from playground.runs.media import ReplyMedia
 from playground.runs.models import Run, Turn
-from playground.runs.recovery import settle_orphans
+from playground.runs.recovery import recover_orphans
+from playground.runs.stored_work import StoredWork, stored_work_of
 from playground.runs.writer import Writer, save_events
 
 SAVE_EVERY_SECONDS = 0.3
@@ -29,31 +33,58 @@ class Runner:
         self.writer = Writer()
         self._loop = asyncio.get_running_loop()
         self._active: dict[int, ActiveRun] = {}
+        self._saving = asyncio.Lock()
         self._tasks: set[asyncio.Task[None]] = set()
 
-    def launch(self, run: Run, job: Job) -> None:
-        """Callable from any thread. In the request's context, a task would lose the database when the request ends."""
-        self._loop.call_soon_threadsafe(self._begin, run, job, context=Context())
+    def launch(self, run: Run, job: Job, progress: Progress, media: ReplyMedia) -> None:
+        self._from_any_thread(self._begin, run, job, progress, media)
 
-    def _begin(self, run: Run, job: Job) -> None:
-        active = self._active[run.pk] = ActiveRun(run, job, self.writer)
-        task = asyncio.create_task(self._carry_out(active))
+    def delete_upstream(self, works: list[StoredWork]) -> None:
+        async def delete_all() -> None:
+            for work in works:
+                await work.delete()
+
+        self._from_any_thread(lambda: self._keep(delete_all()))
+
+    def _from_any_thread(self, call: Callable[..., None], *arguments: object) -> None:
+        # In a request's context, a task would lose the database when the request ends.
+        self._loop.call_soon_threadsafe(call, *arguments, context=Context())
+
+    def _keep(self, work: Coroutine[None, None, None]) -> None:
+        task = asyncio.create_task(work)
         self._tasks.add(task)
         task.add_done_callback(self._tasks.discard)
+
+    def _begin(self, run: Run, job: Job, progress: Progress, media: ReplyMedia) -> None:
+        active = self._active[run.pk] = ActiveRun(run, job, progress, media, self.writer, self.save_events)
+        if run.stop_requested:
+            active.end_early(Status.STOPPED)
+        self._keep(self._carry_out(active))
 
     async def _carry_out(self, active: ActiveRun) -> None:
         try:
             await active.carry_out()
         finally:
+            # A run that has not closed, such as one left for the next start, must not lose its last events.
+            if active.saved_event_count < len(active.progress.events):
+                await self.save_events()
             del self._active[active.run.pk]
 
-    async def save_events(self) -> None:
+    async def keep_saving(self) -> None:
         while True:
             await asyncio.sleep(SAVE_EVERY_SECONDS)
+            await self._save_events()
+
+    async def save_events(self) -> None:
+        # Stopping one run must not leave a write half accounted for.
+        await asyncio.shield(self._save_events())
+
+    async def _save_events(self) -> None:
+        async with self._saving:
             unsaved = {
                 run_id: events
                 for run_id, active in self._active.items()
-                if (events := active.calls.progress.events[active.saved_event_count :])
+                if (events := active.progress.events[active.saved_event_count :])
             }
             if unsaved and await self.writer.write(partial(save_events, unsaved)):
                 for run_id in unsaved.keys() & self._active.keys():
@@ -84,8 +115,8 @@ async def serving() -> AsyncIterator[None]:
     """Carry out runs for as long as the server is up."""
     global _runner
     runner = _runner = Runner(await layer().new_channel())
-    await runner.writer.write(settle_orphans)
-    duties = [asyncio.create_task(runner.save_events()), asyncio.create_task(runner.obey_signals())]
+    await runner.writer.write(partial(recover_orphans, runner.channel, runner.launch))
+    duties = [asyncio.create_task(runner.keep_saving()), asyncio.create_task(runner.obey_signals())]
     try:
         yield
     finally:
@@ -100,7 +131,8 @@ def start_run(job: Job, parent: Turn) -> Run:
     """Store a reply to `parent`, and start on it when the caller's transaction commits."""
     assert _runner, "Runs need the server's lifespan: use `serve` or `runserver`."
     run = store_run(job, parent, _runner.channel)
-    transaction.on_commit(partial(_runner.launch, run, job))
+    protocol = job.settings.protocol
+    transaction.on_commit(partial(_runner.launch, run, job, Progress(protocol), ReplyMedia(run, ADAPTERS[protocol])))
     return run
 
 
@@ -109,6 +141,12 @@ def stop_runs(runs: QuerySet[Run]) -> None:
     running.update(stop_requested=True)
     for run_id, worker in running.values_list("pk", "worker"):
         async_to_sync(layer().send)(worker, {"type": "stop", "run": run_id})
+
+
+def delete_upstream(runs: QuerySet[Run]) -> None:
+    """Call it in the transaction that deletes the runs. One that is still running sees to this itself as it ends."""
+    if _runner and (works := stored_work_of(runs)):
+        transaction.on_commit(partial(_runner.delete_upstream, works))
 
 
 async def ask_for_snapshot(run_id: int, worker: str, audience: str, channel: str) -> None:

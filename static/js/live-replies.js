@@ -1,11 +1,10 @@
 // Keeps every running reply on the page up to date: a snapshot first, then numbered patches.
 import { applyOps, applySnapshot } from "./reply-patches.js";
-import { LiveSocket } from "./socket.js";
+import { socket } from "./socket.js";
 import { showRequestProblem } from "./toasts.js";
 
 const SAY_OFFLINE_AFTER_MS = 3000;
 const [turns, offline, announcer] = ["turns", "offline", "announcer"].map((id) => document.getElementById(id));
-const socket = new LiveSocket("/socket/");
 // For each run: its element, and the number of the last patch applied, which is null until a snapshot has come.
 const watched = new Map();
 let offlineTimer;
@@ -46,26 +45,18 @@ function receive({ run, number, html, ops, gone }) {
   else applyOps(ops);
 
   Object.assign(state, { reply: replyOf(run), number });
-  if (state.reply.dataset.status !== "running") finish(run, state.reply);
+  if (html || ops.some(([kind]) => kind === "morph")) htmx.process(state.reply);
+  if (state.reply.dataset.status !== "running") finish(state.reply);
 }
 
-function finish(run, reply) {
-  htmx.process(reply);
+function finish(reply) {
   announcer.textContent = reply.querySelector("[data-outcome]").textContent;
-  forgetRunning(run);
   watchWhatIsRunning();
-}
-
-function forgetRunning(run) {
-  document.querySelector(`[data-running="${run}"]`)?.remove();
 }
 
 socket.addEventListener("push", ({ detail: push }) => {
   if (push.behind) [...watched.keys()].forEach(watch);
-  if (push.ended) {
-    forgetRunning(push.ended);
-    if (watched.has(push.ended)) watch(push.ended);
-  }
+  if (watched.has(push.ended)) watch(push.ended);
   if (watched.has(push.run)) receive(push);
   if (!push.run) dispatchEvent(new CustomEvent("push", { detail: push }));
 });

@@ -13,3 +13,5 @@ addEventListener("keydown", (event) => {
 
 // The server groups conversations by the reader's day.
 document.cookie = `zone=${Intl.DateTimeFormat().resolvedOptions().timeZone}; path=/; max-age=31536000; samesite=lax`;
+
+if (document.querySelector("[data-running]")) import("./run-badges.js");

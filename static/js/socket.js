@@ -3,7 +3,7 @@ const LAST_RETRY_MS = 3000;
 const QUIET_MS = 10000;
 
 /** A socket that comes back by itself. It dispatches "open", "lost" and "push". */
-export class LiveSocket extends EventTarget {
+class LiveSocket extends EventTarget {
   #socket;
   #retryMs = FIRST_RETRY_MS;
   #quietRounds = 0;
@@ -51,3 +51,5 @@ export class LiveSocket extends EventTarget {
     if (this.#quietRounds > 2) this.#reconnect();
   }
 }
+
+export const socket = new LiveSocket("/socket/");

@@ -4,9 +4,21 @@ const toasts = document.getElementById("toasts");
 /** Show a problem that has no field to stand beside. */
 export function showProblem(text) {
   if ([...toasts.children].some((toast) => toast.textContent.trim() === text)) return;
-  const toast = document.getElementById("toast").content.firstElementChild.cloneNode(true);
-  toast.querySelector("div").textContent = text;
-  toasts.append(toast);
+  addToast().querySelector("div").textContent = text;
+}
+
+/** Tell of something that happened elsewhere. It stays until it is dismissed. */
+export function showNews(text, linkText, href) {
+  const toast = addToast();
+  const line = document.createElement("p");
+  line.append(`${text} `, Object.assign(document.createElement("a"), { href, textContent: linkText }));
+  toast.querySelector("div").replaceChildren(line);
+  toast.classList.remove("bad");
+  toast.querySelector(".icon").classList.replace("icon-circle-alert", "icon-check");
+}
+
+function addToast() {
+  return toasts.appendChild(document.getElementById("toast").content.firstElementChild.cloneNode(true));
 }
 
 /** Say why a request failed, given its HTTP status, or 0 when no answer came. */

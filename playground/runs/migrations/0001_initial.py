@@ -81,7 +81,6 @@ class Migration(migrations.Migration):
                 ("is_background", models.BooleanField(default=False)),
                 ("asks_for_plan", models.BooleanField(default=False)),
                 ("upstream_ids", playground.core.fields.PayloadField(default=list)),
-                ("base_url", models.TextField()),
                 ("status", models.CharField(default="running", max_length=16)),
                 ("worker", models.CharField(max_length=100)),
                 ("stop_requested", models.BooleanField(default=False)),
@@ -195,5 +194,9 @@ class Migration(migrations.Migration):
         migrations.AddIndex(
             model_name="run",
             index=models.Index(fields=["status", "user"], name="runs_run_status_e823d8_idx"),
+        ),
+        migrations.AddIndex(
+            model_name="run",
+            index=models.Index(condition=models.Q(("is_unseen", True)), fields=["user"], name="unseen_runs"),
         ),
     ]

@@ -10,7 +10,8 @@ from django.views.decorators.http import require_GET, require_POST
 from playground.accounts.requests import SignedInRequest
 from playground.conversations.access import own_run, own_runs
 from playground.gemini.json_types import JsonObject
-from playground.gemini.protocols import read_reply
+from playground.gemini.protocols import ADAPTERS, read_reply
+from playground.gemini.usage import Usage
 from playground.rendering import displayable
 from playground.runs.scene import json_html, render_text_safely
 from playground.runs.service import stop_runs
@@ -20,6 +21,12 @@ from playground.workbench.forms.settings import SECTIONS
 @require_POST
 def stop(request: SignedInRequest, id: int) -> HttpResponse:
     stop_runs(own_runs(request.user).filter(pk=own_run(request.user, id).pk))
+    return HttpResponse(status=204)
+
+
+@require_POST
+def seen(request: SignedInRequest, id: int) -> HttpResponse:
+    own_runs(request.user).filter(pk=own_run(request.user, id).pk).update(is_unseen=False)
     return HttpResponse(status=204)
 
 
@@ -35,9 +42,12 @@ def text(request: SignedInRequest, id: int, candidate: int) -> HttpResponse:
 @require_GET
 def details(request: SignedInRequest, id: int) -> HttpResponse:
     run = own_run(request.user, id)
+    fold = ADAPTERS[run.turn.protocol].new_fold()
+    fold.feed(run.turn.content)
     context = {
         "run": run,
-        "reply": read_reply(run.turn.protocol, run.turn.content),
+        "reply": fold.reply,
+        "usage": sum(fold.usages(), Usage()),
         "settings": list(_described(run.settings)),
         "response": json_html(run.turn.content),
     }

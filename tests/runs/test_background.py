@@ -1,0 +1,138 @@
+import pytest
+
+from playground.runs.following import pause_seconds
+from tests.support.interaction_events import (
+    INTERACTIONS,
+    calls_made,
+    completed,
+    created,
+    delta,
+    interaction,
+    step_start,
+)
+from tests.support.upstream import PAUSE, RESET, error
+from tests.support.workbench import Workbench, eventually
+
+BACKGROUND = INTERACTIONS | {"background": "on"}
+REFUSED = {"error": {"code": "failed_precondition", "message": "Precondition check failed."}}
+NOT_FOUND = {"error": {"code": "not_found", "message": "Requested entity was not found."}}
+
+
+@pytest.fixture
+def bench(bench):
+    bench.form |= BACKGROUND
+    return bench
+
+
+def creates(upstream):
+    return calls_made(upstream).count("POST interactions")
+
+
+def test_a_cut_stream_resumes_by_its_last_event_and_a_final_fetch_settles_it(bench, upstream):
+    upstream.answer(interaction("in_progress"))
+    upstream.stream(created(), step_start(), delta("One", event_id="e 1"), RESET)
+    upstream.answer(interaction("in_progress"))
+    upstream.stream(delta(" two", event_id="e2"), PAUSE, step_start(1), delta("One two three", 1), completed())
+    upstream.answer(interaction("completed", "One two three"))
+    run = bench.start("Hello")
+    assert "You can close this tab" in bench.showing(run, "One two").text
+    upstream.resume()
+    assert (bench.ended(run).status, bench.raw_text(run)) == ("complete", "One two three")
+    assert calls_made(upstream)[3].replace("+", "%20") == "GET interactions/int-1?stream=true&last_event_id=e%201"
+    assert (upstream.asked[0].body["background"], creates(upstream)) == (True, 1)
+
+
+def test_a_refused_resume_completes_from_a_fetch(bench, upstream):
+    upstream.answer(interaction("in_progress"))
+    upstream.stream(created(), step_start(), delta("One", event_id="e1"), RESET)
+    upstream.answer(interaction("in_progress"))
+    upstream.answer(REFUSED, 400)
+    upstream.answer(interaction("completed", "One two"))
+    reply = bench.ask("Hello")
+    assert (reply.status, bench.raw_text(reply.id), creates(upstream)) == ("complete", "One two", 1)
+
+
+def test_polling_outlasts_an_outage_and_says_so(bench, upstream):
+    upstream.answer(interaction("in_progress"))
+    upstream.answer(error(503, "busy"), 503)
+    run = bench.start("Hello", stream="")
+    bench.showing(run, "keeps asking")
+    upstream.answer(interaction("completed", "Done"))
+    assert (bench.ended(run).status, creates(upstream)) == ("complete", 1)
+
+
+def test_a_run_that_the_service_has_lost_ends(bench, upstream):
+    upstream.answer(interaction("in_progress"))
+    for _ in range(3):
+        upstream.answer(NOT_FOUND, 404)
+    assert "no longer has this run" in bench.ask("Hello", stream="").text
+
+
+def test_a_create_that_may_have_started_work_is_not_sent_again(bench, upstream):
+    upstream.answer(error(504, "timed out"), 504)
+    assert (bench.ask("Hello").status, creates(upstream)) == ("failed", 1)
+
+
+@pytest.mark.parametrize(("status", "is_confirmed"), [(200, True), (500, False)])
+def test_stop_cancels_at_the_service_even_before_the_id_has_come(bench, upstream, status, is_confirmed):
+    upstream.stream(PAUSE, interaction("in_progress"))
+    upstream.answer(interaction("cancelled") if is_confirmed else error(500, "no"), status)
+    run = bench.start("Hello")
+    eventually(lambda: upstream.asked)
+    bench.http.post(f"/runs/{run}/stop/")
+    bench.snapshot(run)
+    upstream.resume()
+    reply = bench.ended(run)
+    assert calls_made(upstream) == ["POST interactions", "POST interactions/int-1/cancel"]
+    assert (reply.status, "did not confirm" not in reply.text) == ("stopped", is_confirmed)
+
+
+def test_the_list_says_done_until_the_reply_has_been_seen(bench, upstream):
+    upstream.answer(interaction("in_progress"))
+    upstream.answer(interaction("completed", "Done"))
+    run = bench.ask("Hello", stream="").id
+    assert f'data-unseen="{run}"' in bench.page("/")
+    bench.http.post(f"/runs/{run}/seen/").raise_for_status()
+    assert "data-unseen" not in bench.page("/")
+
+
+@pytest.mark.parametrize("end", ["kill", "stop"])
+def test_a_restarted_server_takes_the_run_over(own_server, upstream, end):
+    own_server.create_user("ada", admin=True)
+    bench = Workbench(own_server, "ada").connect_to(upstream.url)
+    upstream.answer(interaction("in_progress"))
+    upstream.stream(created(), step_start(), delta("One", event_id="e1"), PAUSE)
+    run = bench.start("Hello", **BACKGROUND)
+    bench.showing(run, "One")
+    getattr(own_server, end)()
+    upstream.stream(created(), step_start(), delta("One"), delta(" two"), PAUSE, completed())
+    upstream.answer(interaction("completed", "One two"))
+    own_server.start()
+
+    assert "One One" not in bench.showing(run, "two").text.replace("OneOne", "One One")
+    upstream.resume()
+    assert (bench.ended(run).status, bench.raw_text(run), creates(upstream)) == ("complete", "One two", 1)
+
+
+def test_a_run_that_is_hours_old_is_polled_rarely_and_can_be_given_up(own_server, upstream):
+    own_server.create_user("ada", admin=True)
+    bench = Workbench(own_server, "ada").connect_to(upstream.url)
+    upstream.answer(interaction("in_progress"))
+    upstream.stream(created(), PAUSE)
+    run = bench.start("Hello", **BACKGROUND)
+    eventually(lambda: len(upstream.asked) == 2)
+    own_server.kill()
+    own_server.sql("UPDATE runs_run SET started_at = datetime('now', '-3 hours')")
+    upstream.answer(interaction("in_progress"))
+    upstream.answer(interaction("cancelled"))
+    own_server.start()
+
+    bench.showing(run, "Give up")
+    eventually(lambda: len(upstream.asked) == 3)
+    bench.http.post(f"/runs/{run}/stop/")
+    assert "Stopped 3 h 0 min" in bench.ended(run).text
+    assert calls_made(upstream)[2:] == ["GET interactions/int-1", "POST interactions/int-1/cancel"]
+
+
+def test_polls_slow_down():
+    assert [pause_seconds(elapsed) for elapsed in (0, 30, 600, 3600)] == [1, 3, 10, 300]
