@@ -1,6 +1,9 @@
 """What can be said about a schema before it is sent. Nothing here alters it."""
 
+import json
 from collections import defaultdict
+from collections.abc import Sequence
+from functools import lru_cache
 
 from django.core.exceptions import ValidationError
 from django.utils.translation import gettext as _
@@ -18,16 +21,30 @@ _PLACES_SHOWN = 3
 
 
 def check_schema(schema: JsonObject, dialect: Dialect) -> None:
-    """Raise ValidationError unless this is a valid schema. It waits for the worker, so keep it off the event loop.
+    """Raise ValidationError unless this is a valid schema."""
+    if fault := first_fault([(schema, dialect)]):
+        raise ValidationError(fault[1], code="schema")
 
-    A schema that is too slow to check passes: Gemini has the last word on it.
+
+def first_fault(schemas: Sequence[tuple[JsonObject, Dialect]]) -> tuple[int, str] | None:
+    """The position of an invalid schema, and what is wrong. It waits for the worker, so keep it off the event loop.
+
+    Schemas that are too slow to check pass: Gemini has the last word on them.
     """
-    for path, subschema in subschemas(schema):
-        if "type" in subschema and (problem := _type_problem(subschema["type"], dialect)):
-            raise ValidationError(f"{format_path((*path, 'type'))}: {problem}", code="type")
-    answer = worker.submit({"schema": schema, "dialect": dialect}).result()
+    for position, (schema, dialect) in enumerate(schemas):
+        for path, subschema in subschemas(schema):
+            if "type" in subschema and (problem := _type_problem(subschema["type"], dialect)):
+                return position, f"{format_path((*path, 'type'))}: {problem}"
+    answer = _ask_worker(json.dumps(schemas)) if schemas else None
     if answer and "schema_fault" in answer:
-        raise ValidationError(describe_schema_fault(*answer["schema_fault"]), code="schema")
+        return answer["position"], describe_schema_fault(*answer["schema_fault"])
+    return None
+
+
+# The form is checked whenever its draft is saved, and its schemas have seldom changed.
+@lru_cache(maxsize=16)
+def _ask_worker(schemas: str) -> JsonObject | None:
+    return worker.submit({"schemas": json.loads(schemas)}).result()
 
 
 def _type_problem(declared: object, dialect: Dialect) -> str | None:

@@ -40,6 +40,12 @@ def examine(
     return {"findings": [_formatted(each) for each in findings[: limits.VIOLATIONS_SHOWN]], "count": len(findings)}
 
 
+def examine_schemas(schemas: list[tuple[JsonObject, Dialect]]) -> JsonObject:
+    """The first fault among these schemas, with its schema's position."""
+    answers = ({**examine(*each), "position": position} for position, each in enumerate(schemas))
+    return next((answer for answer in answers if "schema_fault" in answer), {})
+
+
 def _compile(schema: JsonObject, dialect: Dialect) -> jsonschema_rs.Validator:
     schema = openapi_to_json_schema(schema) if dialect == "openapi" else dict(schema)
     # Gemini ignores $schema, so an unknown one is no reason to refuse.

@@ -68,7 +68,7 @@ _stopped_at = 0.0
 
 
 def submit(arguments: JsonObject) -> Future[JsonObject | None]:
-    """Have `validation.examine` called with these arguments. The result is None if it did not finish in time."""
+    """Call `validation.examine` or `examine_schemas`, whichever takes these arguments. None means it took too long."""
     result: Future[JsonObject | None] = Future()
     request, submitted_at = json.dumps(arguments), time.monotonic()
 

@@ -6,7 +6,7 @@ import os
 import sys
 
 from playground.core import limits
-from playground.schemas.validation import examine
+from playground.schemas.validation import examine, examine_schemas
 
 _MEMORY_BYTES = 1024 * limits.MEGABYTE
 
@@ -19,7 +19,7 @@ def answer_requests() -> None:
             # no server is left to do so.
             faulthandler.dump_traceback_later(seconds, exit=True, file=nowhere)
             try:
-                answer = examine(**arguments)
+                answer = examine_schemas(**arguments) if "schemas" in arguments else examine(**arguments)
             except ValueError:
                 answer = {"unreadable": True}
             faulthandler.cancel_dump_traceback_later()

@@ -1,4 +1,4 @@
-// Run, Retry and Stop.
+// Run, Retry, Stop, and sending the results of calls.
 import { handOver, inTurn } from "./drafts.js";
 import { setDrawer } from "./drawers.js";
 import { runningReplies } from "./live-replies.js";
@@ -6,15 +6,17 @@ import { followEnd } from "./scrolling.js";
 import { fill, forms, markErrors, post, postedValues, prompt, showProblem, tray } from "./workbench-form.js";
 
 const composer = forms[1];
-const [runButton, stopButton, feedback] = ["run", "stop", "feedback-prompt"].map((id) => document.getElementById(id));
+const [runButton, stopButton, feedback, sender] = ["run", "stop", "feedback-prompt", "sender"].map((id) => document.getElementById(id));
 let isSending = false;
 
-export function run() {
+const mockingCalls = () => [...document.querySelectorAll("call-results[data-mocking]")];
+
+export function run({ dropsCalls = false } = {}) {
   return send(async () => {
     if (!(await tray.settled())) return showProblem("uploadFailed");
     await inTurn(async () => {
       const values = postedValues();
-      if (!(await submit(composer.action, values))) return;
+      if (!(await submit(composer.action, { ...values, drop_calls: dropsCalls ? "on" : "" }))) return;
       // Whatever was typed or attached while the request was on its way stays.
       if (prompt.value.startsWith(values.prompt)) fill({ prompt: prompt.value.slice(values.prompt.length) });
       tray.discard(values.attachments);
@@ -27,6 +29,16 @@ function runAgain({ rerun: url, limit, unsigned }) {
     if (limit) fill({ max_output_tokens: limit });
     const accepted = await submit(url, { ...postedValues(), without_signatures: unsigned === undefined ? "" : "on" });
     if (accepted) prompt.focus();
+  }));
+}
+
+export function sendResults(url, results) {
+  return send(() => inTurn(async () => {
+    if (!(await submit(url, { ...postedValues(), ...results }))) return;
+    // The server leaves the new text of the mock results here, if some were saved.
+    if (sender.textContent) fill({ mock_results: sender.textContent });
+    sender.replaceChildren();
+    prompt.focus();
   }));
 }
 
@@ -46,16 +58,18 @@ async function send(work) {
 
 function submit(url, values) {
   return handOver(async () => {
-    const status = await post(url, document.getElementById("sender"), values, { target: "#turns" });
+    const status = await post(url, sender, values, { target: "#turns" });
     if (status === 422) revealError();
     if (status === 200) followEnd();
     return status;
   }, { sendsPrompt: url === composer.action });
 }
 
-/** Put the prompt that a reply answered back in the box, above whatever is there. */
+/** Put the prompt that a reply answered back in the box, above whatever is there. Results go back in their form. */
 async function reusePrompt(reply) {
-  const sent = reply.closest(".turn").previousElementSibling.querySelector(".prompt");
+  const before = reply.closest(".turn").previousElementSibling;
+  if (before.dataset.results) return post(before.dataset.results, sender, {}, { target: "#turns" });
+  const sent = before.querySelector(".prompt");
   const text = sent.querySelector("[data-prompt]")?.textContent ?? "";
   if (!prompt.value.startsWith(text)) fill({ prompt: [text, prompt.value].filter(Boolean).join("\n\n") });
   prompt.focus();
@@ -71,7 +85,7 @@ function revealError() {
 }
 
 function showState() {
-  const isRunning = runningReplies().length > 0;
+  const isRunning = runningReplies().length + mockingCalls().length > 0;
   if (!isRunning && document.activeElement === stopButton) prompt.focus();
   if (!isRunning && feedback.textContent === feedback.dataset.busy) feedback.replaceChildren();
   stopButton.hidden = !isRunning;
@@ -92,11 +106,14 @@ for (const form of forms) {
 // The second click of a double click may come after a quick reply has ended.
 runButton.addEventListener("click", (event) => { if (event.detail < 2) run(); });
 stopButton.addEventListener("click", () => {
-  for (const reply of runningReplies()) htmx.ajax("POST", reply.dataset.stopUrl, { source: stopButton, swap: "none" });
+  // Mock results may have gone on from the reply that the page shows.
+  const suffix = mockingCalls().length || forms[2].elements.mock_results.value.trim() ? "mocks/" : "";
+  for (const { dataset } of [...runningReplies(), ...mockingCalls()]) htmx.ajax("POST", dataset.stopUrl + suffix, { source: stopButton, swap: "none" });
 });
 addEventListener("click", (event) => {
   const button = event.target.closest("[data-rerun]");
   if (button && event.detail < 2) runAgain(button.dataset);
+  if (event.target.closest("[data-drop-calls]")) run({ dropsCalls: true });
   if (event.target.closest("[data-reuse-prompt]")) reusePrompt(event.target);
 });
 composer.addEventListener("input", () => { if (!isSending) feedback.replaceChildren(); });
