@@ -36,7 +36,7 @@ def formats_of(body: Json) -> dict[str, Json]:
 def tool_choice_of(body: Json) -> tuple[str, list[str]]:
     """The calling mode, and the names that it is limited to."""
     choice = body.get("generation_config", {}).get("tool_choice", "auto")
-    allowed = {"mode": choice} if isinstance(choice, str) else choice.get("allowed_tools", {})
+    allowed: Json = {"mode": choice} if isinstance(choice, str) else choice.get("allowed_tools", {})
     return allowed.get("mode", "auto"), allowed.get("tools", [])
 
 

@@ -10,7 +10,7 @@ from typing import Any
 
 @dataclass(frozen=True)
 class Tagged:
-    """An object whose `type` selects its fields. A name that ends in `!` is required."""
+    """An object whose `type` selects its fields. A name that ends in `!` is required, and `*` is any other name."""
 
     variants: dict[str, dict[str, Any]]
 
@@ -97,7 +97,7 @@ AGENT_CONFIGS: dict[str, dict[str, Any]] = {
         **_all(bool, "collaborative_planning enable_bigquery_tool"),
     },
     "antigravity": {"max_total_tokens": object, "model": str},
-    "dynamic": {},
+    "dynamic": {"*": object},
 }
 VOICES = [_all(str, "voice speaker language")]
 GENERATION_CONFIG = {

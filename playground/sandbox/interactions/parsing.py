@@ -61,13 +61,13 @@ def _read_fields(given: Json, fields: Json, path: str) -> Json:
     where = f" at '{path}'" if path else ""
     shapes = {name.removesuffix("!"): shape for name, shape in fields.items()}
     for name in given:
-        if name not in shapes:
+        if name not in shapes and "*" not in shapes:
             raise NamedRefusal("parameter_unknown", f"Unknown parameter '{name[:200]}'{where}.")
     for name in shapes:
         if f"{name}!" in fields and given.get(name) is None:
             raise Refusal(f"Missing required parameter '{name}'{where}.")
     return {
-        name: _read(value, shapes[name], f"{path}.{name}".lstrip("."))
+        name: _read(value, shapes.get(name, object), f"{path}.{name}".lstrip("."))
         for name, value in given.items()
         if value is not None
     }

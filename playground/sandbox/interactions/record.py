@@ -91,7 +91,8 @@ class Record:
     @classmethod
     def load(cls, stored: bytes) -> "Record":
         values: dict[str, Any] = json.loads(stored)
-        return cls(**values | {"earlier": History(**values["earlier"])})
+        values["earlier"] = History(**values["earlier"])
+        return cls(**values)
 
 
 def _timestamp(seconds: float) -> str:

@@ -1,6 +1,5 @@
 """Deep Research: a plan to revise, or rounds of thinking and searching followed by a cited report."""
 
-import html
 import io
 import re
 from random import Random
@@ -15,6 +14,7 @@ from playground.sandbox.script.phrases import phrases_for
 from playground.sandbox.script.pieces import Media, Piece, text_pieces
 from playground.sandbox.script.prose import QUOTED_CHARACTERS, plain
 from playground.sandbox.script.question import Question
+from playground.sandbox.script.suggestions import suggestions_html
 
 PLANNING_SECONDS = 1.5
 RESEARCH_SECONDS = 6.0
@@ -63,7 +63,7 @@ def _thought(summary: str, question: Question) -> Piece:
 
 
 def _search(query: str) -> Piece:
-    use = ToolUse("search", queries=(query,), suggestions=f"<div>{html.escape(query)}</div>")
+    use = ToolUse("search", queries=(query,), suggestions=suggestions_html((query,)))
     return Piece("tool", "", SEARCH_TOKENS, tool=use)
 
 

@@ -22,7 +22,7 @@ ENGLISH = ResearchPhrases(
     plan="{label}\n\n## Research plan: {topic}\n\n1. Collect the background and the main terms.\n"
     "2. Compare what recent sources report.\n3. Write a report with citations.\n\n"
     "{requests}Ask for changes, or approve the plan to start the research.",
-    requests="Revised to take in what you asked for:",
+    requests="This takes in what you added:",
     thoughts=(
         "**Mapping the topic**\n\nThis thinking is simulated. I start with the background.",
         "**Comparing sources**\n\nThe first results disagree on scale, so I look for recent figures.",
@@ -44,7 +44,7 @@ CHINESE = ResearchPhrases(
     planning="**起草计划**\n\n这段思考是模拟的。我把主题拆成可以核查的几步。",
     plan="{label}\n\n## 研究计划：{topic}\n\n1. 收集背景和主要术语。\n2. 比较近期资料的说法。\n"
     "3. 撰写带引用的报告。\n\n{requests}你可以提出修改，或批准计划以开始研究。",
-    requests="已按你的要求修订：",
+    requests="已纳入你补充的内容：",
     thoughts=(
         "**梳理主题**\n\n这段思考是模拟的。我先从背景入手。",
         "**比较资料**\n\n最初的结果对规模说法不一，所以我再找近期数据。",
