@@ -42,6 +42,18 @@ class AddressField(forms.CharField):
         return without_credentials(super().to_python(value) or "")
 
 
+class NamesField(forms.Field):
+    def __init__(self, placeholder: str = "", **options: Any) -> None:
+        widget = forms.Textarea(VERBATIM | {"rows": 2, "placeholder": placeholder or False})
+        super().__init__(required=False, widget=widget, **options)
+
+    def to_python(self, value: Any) -> list[str]:
+        if len(value or "") > limits.NAME_LIST_CHARACTERS:
+            message = _("This list can have at most %(limit)s characters.")
+            raise forms.ValidationError(message, params={"limit": f"{limits.NAME_LIST_CHARACTERS:,}"})
+        return clean_names(value or "")
+
+
 class ServerConnectionForm(_ConnectionModelForm):
     """What can be changed of a connection whose address and key come from the environment."""
 

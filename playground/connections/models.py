@@ -11,7 +11,7 @@ from django.utils.translation import gettext_lazy as _
 
 from playground.accounts.models import User
 from playground.connections.pasted import clean_key
-from playground.core import secrets
+from playground.core import limits, secrets
 from playground.core.fields import PayloadField
 from playground.core.proxies import port_of
 from playground.gemini.endpoint import Endpoint
@@ -48,7 +48,9 @@ class Connection(models.Model):
     auth = models.CharField(_("Send the key as"), max_length=10, choices=Auth, default=Auth.HEADER)
     encrypted_key = models.TextField(blank=True)
     key_variable = models.CharField(max_length=40, blank=True)
-    allowed_resources = models.TextField(_("Stores that everyone may use"), blank=True, max_length=20_000)
+    allowed_resources = models.TextField(
+        _("Stores that everyone may use"), blank=True, max_length=limits.NAME_LIST_CHARACTERS
+    )
     created_at = models.DateTimeField(auto_now_add=True)
 
     # Both map a model id to the facts stated for it.

@@ -33,6 +33,16 @@ def clean_base_url(text: str) -> str:
     return str(httpx.URL(f"{url.scheme}://{url.netloc.decode()}{path}"))
 
 
+def clean_full_url(text: str) -> str:
+    """An address that is kept and shown whole, so it may hold no user name or password."""
+    url = _parse(_trim(text))
+    if url is None or url.scheme not in ("http", "https"):
+        raise ValidationError(_("Enter an address such as https://api.example.com/mcp."))
+    if url.userinfo:
+        raise ValidationError(_("Take the user name and password out of the address, and send them in a header."))
+    return str(url)
+
+
 def clean_host(text: str) -> str:
     """`host` or `host:port`, spelled as in a clean base URL. A whole URL gives its own; a CIDR range is refused."""
     text = without_credentials(text)

@@ -1,6 +1,6 @@
 from django.urls import path
 
-from playground.connections.views import allowed_hosts, catalog, connections
+from playground.connections.views import allowed_hosts, catalog, connections, mcp
 
 app_name = "connections"
 urlpatterns = [
@@ -10,6 +10,8 @@ urlpatterns = [
     path("sandbox/", connections.sandbox, name="sandbox"),
     path("allowed-hosts/", allowed_hosts.allowed_hosts, name="allowed_hosts"),
     path("allowed-hosts/<int:id>/remove/", allowed_hosts.remove_host, name="remove_host"),
+    path("mcp/", mcp.server, name="mcp_server"),
+    path("mcp/<uuid:id>/remove/", mcp.remove_headers, name="remove_mcp_headers"),
     path("<uuid:id>/", connections.edit, name="edit"),
     path("<uuid:id>/delete/", connections.delete, name="delete"),
     path("<uuid:id>/test/", connections.test, name="test"),

@@ -23,7 +23,8 @@ from playground.connections.server_wide import SANDBOX_ID
 def connection_list(request: SignedInRequest) -> HttpResponse:
     rows = [(connection, connection.is_managed_by(request.user)) for connection in usable_connections(request.user)]
     has_real_one = any(not connection.is_simulated for connection, _is_managed in rows)
-    return render(request, "connections/list.html", {"rows": rows, "has_real_one": has_real_one})
+    context = {"rows": rows, "has_real_one": has_real_one, "mcp_secrets": request.user.mcp_secrets.all()}
+    return render(request, "connections/list.html", context)
 
 
 @require_http_methods(["GET", "POST"])
