@@ -1,5 +1,6 @@
 """Media types, spelled as Gemini's documentation spells them."""
 
+import mimetypes
 from enum import StrEnum
 from pathlib import PurePosixPath
 
@@ -101,8 +102,9 @@ INLINE = {
     "audio/m4a": "audio/mp4",
     "audio/opus": "audio/ogg",
     "audio/x-wav": "audio/wav",
-    "audio/l16": "audio/wav",
-    "audio/pcm": "audio/wav",
+    "audio/ogg_opus": "audio/ogg",
+    "video/mov": "video/quicktime",
+    **dict.fromkeys(("audio/pcm", *RAW_AUDIO.values()), "audio/wav"),
 }
 
 
@@ -113,6 +115,14 @@ def extension_of(name: str) -> str:
 def essence_of(mime_type: str) -> str:
     """`audio/l16` for `audio/L16;rate=24000`."""
     return mime_type.partition(";")[0].strip().lower()
+
+
+def extension_for(mime_type: str) -> str:
+    """The extension under which media of this type is downloaded."""
+    essence = essence_of(mime_type)
+    served = INLINE.get(essence, essence)
+    known = (extension for extension, name in BY_EXTENSION.items() if name in (served, essence))
+    return next(known, None) or (mimetypes.guess_extension(essence) or ".bin").removeprefix(".")
 
 
 def kind_of(mime_type: str) -> Kind:

@@ -49,6 +49,18 @@ class Attachment(models.Model):
         """The type under which a browser may show the bytes, or None if it may only download them."""
         return INLINE.get(essence_of(self.mime_type)) if self.digest else None
 
+    @property
+    def is_picture(self) -> bool:
+        return bool(self.inline_type) and self.has_thumbnail
+
+    @property
+    def is_playable(self) -> bool:
+        return bool(self.inline_type) and self.kind != Kind.IMAGE
+
+    @property
+    def takes_options(self) -> bool:
+        return self.kind in (Kind.IMAGE, Kind.VIDEO)
+
     def read(self) -> bytes:
         with default_storage.open(content_path(self.digest)) as file:
             data: bytes = file.read()

@@ -18,6 +18,13 @@ def thumbnail_path(digest: str) -> str:
     return f"{content_path(digest)}.thumbnail.webp"
 
 
+def read_span(path: str, span: range) -> bytes:
+    with default_storage.open(path) as file:
+        file.seek(span.start)
+        data: bytes = file.read(len(span))
+    return data
+
+
 def write_once(path: str, content: IO[bytes]) -> None:
     """Whatever happens meanwhile, the path holds all of the content or does not exist."""
     if default_storage.exists(path):

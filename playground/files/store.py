@@ -2,9 +2,11 @@
 
 import hashlib
 import io
+import uuid
+import zlib
 from contextlib import suppress
 from functools import partial
-from typing import IO
+from typing import IO, Any
 
 from django.core.exceptions import ValidationError
 from django.core.files.storage import default_storage
@@ -15,7 +17,7 @@ from django.utils.translation import gettext as _
 from playground.accounts.models import User
 from playground.core import limits
 from playground.files.images import DECODERS, Picture, read_picture
-from playground.files.media_types import BY_EXTENSION, TEXT, Kind, essence_of, extension_of, kind_of
+from playground.files.media_types import TEXT, Kind, essence_of, extension_for, extension_of, kind_of
 from playground.files.models import Attachment, Content
 from playground.files.names import clean_name
 from playground.files.signatures import binary_type
@@ -27,7 +29,7 @@ def store_upload(owner: User, name: str, file: IO[bytes]) -> Attachment:
     """Raises ValidationError, with a message for the user, if the file cannot be sent to a model."""
     attachment = Attachment(owner=owner, name=clean_name(name))
     content = file
-    _check_size(content, limits.FILE_BYTES, _("A file can be at most %(limit)d MB. Attach a larger one by its URL."))
+    _check_size(content, limits.FILE_BYTES, _("A file can be at most %(limit)d MB. Shorten or compress it."))
     mime_type = binary_type(attachment.name, content)
     if mime_type is None:
         message = _("A text file can be at most %(limit)d MB, and this is in no other format that Gemini reads.")
@@ -39,6 +41,9 @@ def store_upload(owner: User, name: str, file: IO[bytes]) -> Attachment:
         _check_size(
             content, limits.PDF_BYTES, _("Gemini reads PDFs of at most %(limit)d MB. Split or compress this one.")
         )
+    elif kind_of(mime_type) == Kind.IMAGE:
+        # Some decoders read a whole file into memory.
+        _check_size(content, limits.IMAGE_BYTES, _("An image can be at most %(limit)d MB. Scale it down."))
     if not _size_of(content):
         raise ValidationError(_("This file is empty."), code="empty")
     picture = read_picture(content) if mime_type in DECODERS else None
@@ -54,8 +59,24 @@ def store_generated(owner_id: int, data: bytes, mime_type: str) -> Attachment:
     if essence in DECODERS:
         with suppress(ValidationError):
             picture = read_picture(content)
-    extension = next((extension for extension, known in BY_EXTENSION.items() if known == essence), "bin")
-    return _store(Attachment(owner_id=owner_id, name=f"generated.{extension}", mime_type=mime_type), content, picture)
+    kind = kind_of(mime_type)
+    noun = kind if kind in (Kind.IMAGE, Kind.AUDIO, Kind.VIDEO) else "document"
+    name = f"{noun}-{zlib.crc32(data):08x}.{extension_for(mime_type)}"
+    return _store(Attachment(owner_id=owner_id, name=name, mime_type=mime_type), content, picture)
+
+
+@transaction.atomic
+def with_options(attachment: Attachment, options: dict[str, Any]) -> Attachment:
+    """The attachment with other options: a copy if a turn holds it, as a turn shows what it was sent with."""
+    if options == attachment.options:
+        return attachment
+    attachment.options = options
+    if not Attachment.objects.filter(pk=attachment.pk, uses=None).update(options=options):
+        if attachment.digest:
+            _lock(attachment.digest)
+        attachment.pk = uuid.uuid4()
+        attachment.save(force_insert=True)
+    return attachment
 
 
 def delete_attachments(attachments: QuerySet[Attachment]) -> None:

@@ -10,8 +10,9 @@ from playground.accounts.requests import SignedInRequest
 from playground.files.access import own_attachment
 from playground.files.forms import attachments_in_order
 from playground.files.models import Attachment
+from playground.files.options_form import OptionsForm
 from playground.files.serving import content_response, thumbnail_response
-from playground.files.store import store_upload
+from playground.files.store import store_upload, with_options
 from playground.files.url_form import UrlForm
 
 
@@ -43,6 +44,21 @@ def chips(request: SignedInRequest) -> HttpResponse:
 
 
 @require_safe
+def options_form(request: SignedInRequest, id: UUID) -> HttpResponse:
+    attachment = _with_room_for_options(request, id)
+    return render(request, "files/_options.html", {"attachment": attachment, "form": OptionsForm(attachment)})
+
+
+@require_POST
+def options(request: SignedInRequest, id: UUID) -> HttpResponse:
+    attachment = _with_room_for_options(request, id)
+    form = OptionsForm(attachment, request.POST)
+    if form.is_valid():
+        return _chips(request, [with_options(attachment, form.options)])
+    return HttpResponse(form.render(), status=422)
+
+
+@require_safe
 def content(request: SignedInRequest, id: UUID) -> HttpResponseBase:
     attachment = own_attachment(request.user, id)
     if not attachment.digest:
@@ -56,6 +72,13 @@ def thumbnail(request: SignedInRequest, id: UUID) -> HttpResponse:
     if not attachment.has_thumbnail:
         raise Http404
     return thumbnail_response(attachment)
+
+
+def _with_room_for_options(request: SignedInRequest, id: UUID) -> Attachment:
+    attachment = own_attachment(request.user, id)
+    if not attachment.takes_options:
+        raise Http404
+    return attachment
 
 
 def _chips(request: SignedInRequest, attachments: list[Attachment]) -> HttpResponse:

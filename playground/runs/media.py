@@ -54,12 +54,13 @@ class ReplyMedia:
             for at, response in responses.items()
             if (loose := [each for each in self._adapter.media_in(response) if _is_loose(*each, is_streamed=True)])
         }
-        if not any(holder["data"] for loose in pieces.values() for holder, _ in loose):
+        if not any(holder.get("data") for loose in pieces.values() for holder, _ in loose):
             return None
         clips = clips_in(events, pieces)
         for loose in pieces.values():
             for holder, _ in loose:
-                holder["data"] = ""
+                if "data" in holder:
+                    holder["data"] = ""
         for clip in clips:
             reference = self._keep(clip.data, clip.mime_type)
             for holder in clip.openings:
@@ -80,4 +81,4 @@ class ReplyMedia:
 
 def _is_loose(holder: JsonObject, mime_type: str, is_streamed: bool) -> bool:
     """Streamed audio comes in hundreds of pieces, which stay in the events until they can be joined."""
-    return is_streamed and is_audio(mime_type) and isinstance(holder.get("data"), str)
+    return is_streamed and is_audio(mime_type) and isinstance(holder.get("data", ""), str)

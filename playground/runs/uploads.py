@@ -13,8 +13,7 @@ from django.utils.crypto import salted_hmac
 
 from playground.core import limits, outbound
 from playground.files.models import Attachment, RemoteCopy
-from playground.files.serving import Body
-from playground.files.storage import content_path
+from playground.files.storage import content_path, read_span
 from playground.gemini.files_api import FilesApi, Source, Uploaded
 from playground.gemini.media import referenced_id
 from playground.gemini.protocols import ADAPTERS
@@ -76,8 +75,8 @@ async def _upload(job: Job, file: Attachment, on_progress: Callable[[Upload | No
             on_progress(upload)
 
     report(0)
-    stored = Body(content_path(file.digest))
-    source = Source(file.name, file.mime_type, file.size, lambda span: asyncio.to_thread(stored.read, span))
+    path = content_path(file.digest)
+    source = Source(file.name, file.mime_type, file.size, lambda span: asyncio.to_thread(read_span, path, span))
     uploaded = await FilesApi(outbound.client(job.is_trusted), job.endpoint).upload(source, report)
     await database_sync_to_async(_remember, thread_sensitive=False)(job, file.digest, uploaded)
     return uploaded.uri

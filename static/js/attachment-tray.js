@@ -1,11 +1,11 @@
+import { askForChip } from "./attachment-dialog.js";
 import { indexOf, makeSortable } from "./attachment-order.js";
-import { chipsIn, post, upload } from "./attachment-requests.js";
+import { chipsIn, get, post, upload } from "./attachment-requests.js";
 import { takeFiles } from "./attachment-sources.js";
-import { askForUrl } from "./attachment-url.js";
 import { showProblem } from "./toasts.js";
 
 // Problems that sending the same file again may cure.
-const PASSING_PROBLEMS = ["offline", "signedOut", "failed"];
+const PASSING_PROBLEMS = ["offline", "signedOut", "diskFull", "failed"];
 
 const idOf = (chip) => chip.querySelector("input")?.value;
 
@@ -24,6 +24,11 @@ class AttachmentTray extends HTMLElement {
     this.closest("form").addEventListener("click", ({ target }) => {
       if (target.closest("[data-attach-url]")) this.#addUrl();
       if (target.closest("attachment-tray [data-remove]")) this.#removeByUser(target.closest("li"));
+      if (target.closest("attachment-tray [data-options]")) this.#changeOptions(target.closest("li"));
+    }, { signal });
+    document.addEventListener("click", ({ target }) => {
+      const id = target.closest("[data-attach-id]")?.dataset.attachId;
+      if (id) this.#addStored(id);
     }, { signal });
   }
 
@@ -104,10 +109,28 @@ class AttachmentTray extends HTMLElement {
   }
 
   async #addUrl() {
-    const chip = this.#hasRoom() && await askForUrl(this);
+    const dialog = this.querySelector("template[data-url-dialog]").content.firstElementChild.cloneNode(true);
+    const chip = this.#hasRoom() && await askForChip(dialog, this);
     if (!chip) return;
     this.#list.append(chip);
     chip.scrollIntoView({ block: "nearest" });
+    this.#announceChange();
+  }
+
+  /** Attach a file that the server has already, such as an image that a model made. */
+  #addStored(id) {
+    if (!this.ids.includes(id) && this.#hasRoom()) this.restore([...this.ids, id]);
+    this.closest("form").querySelector("textarea").focus();
+  }
+
+  async #changeOptions(chip) {
+    const { text, problem } = await get(chip.querySelector("[data-options]").dataset.options);
+    if (problem) return showProblem(this.dataset[problem]);
+    if (document.querySelector("dialog:modal")) return; // The second click of a double click.
+    const changed = await askForChip(chipsIn(text)[0], this);
+    if (!changed) return;
+    chip.replaceWith(changed);
+    changed.querySelector("[data-options]").focus();
     this.#announceChange();
   }
 

@@ -1,11 +1,32 @@
+import asyncio
+from types import SimpleNamespace
+
 import pytest
 from django.core.handlers.asgi import ASGIHandler
 
-from playground.core import limits
+from playground.core import body_limit, limits
 from playground.core.body_limit import UPLOAD_PATH, BodyLimit
 
 CHUNK = bytes(limits.MEGABYTE)
-LIMITS = [("/", limits.FORM_BYTES), (UPLOAD_PATH, limits.FILE_BYTES)]
+FILE_BYTES = 40 * limits.MEGABYTE
+LIMITS = [("/", limits.FORM_BYTES), (UPLOAD_PATH, FILE_BYTES)]
+COOKIES = []
+
+pytestmark = pytest.mark.django_db(transaction=True)
+
+
+@pytest.fixture(autouse=True)
+def _signed_in_with_a_small_limit(monkeypatch, client, owner):
+    monkeypatch.setattr(limits, "FILE_BYTES", FILE_BYTES)
+    client.force_login(owner)
+    COOKIES[:] = [(b"cookie", f"sessionid={client.cookies['sessionid'].value}".encode())]
+
+
+@pytest.fixture
+def room_for_ten_megabytes(monkeypatch, settings, tmp_path):
+    settings.MEDIA_ROOT = tmp_path
+    free = limits.SPARE_DISK_BYTES + 3 * 10 * limits.MEGABYTE
+    monkeypatch.setattr(body_limit.shutil, "disk_usage", lambda folder: SimpleNamespace(free=free))
 
 
 async def accept_everything(scope, receive, send):
@@ -28,7 +49,8 @@ async def post(app, path, size, *, declared):
         sent.append(message)
 
     headers = [(b"content-length", str(size).encode())] if declared else []
-    await BodyLimit(app)({"type": "http", "method": "POST", "path": path, "headers": headers}, receive, send)
+    limited = app if isinstance(app, BodyLimit) else BodyLimit(app)
+    await limited({"type": "http", "method": "POST", "path": path, "headers": headers + COOKIES}, receive, send)
     return sent, taken
 
 
@@ -50,6 +72,32 @@ async def test_a_declared_excess_is_refused_before_any_byte_is_read(path, limit)
 async def test_a_chunked_body_is_refused_once_as_it_crosses_the_limit(path, limit):
     (start, _), taken = await post(ASGIHandler(), path, limit * 10, declared=False)
     assert (start["status"], taken) == (413, limit + len(CHUNK))
+
+
+@pytest.mark.parametrize("cookies", [[], [(b"cookie", b"sessionid=no-such-session")]])
+async def test_only_a_signed_in_user_may_fill_the_disk_with_a_large_upload(cookies):
+    COOKIES[:] = cookies
+    (start, _), taken = await post(accept_everything, UPLOAD_PATH, FILE_BYTES, declared=True)
+    assert (start["status"], taken) == (403, 0)
+
+
+@pytest.mark.parametrize(("declared", "megabytes_taken"), [(True, 0), (False, 11)])
+async def test_an_upload_that_the_disk_cannot_hold_is_refused_early(room_for_ten_megabytes, declared, megabytes_taken):
+    (start, _), taken = await post(ASGIHandler(), UPLOAD_PATH, FILE_BYTES, declared=declared)
+    assert (start["status"], taken) == (507, megabytes_taken * limits.MEGABYTE)
+
+
+async def test_uploads_under_way_count_against_the_free_space_until_they_end(room_for_ten_megabytes):
+    async def slow(scope, receive, send):
+        await asyncio.sleep(0)
+        await accept_everything(scope, receive, send)
+
+    async def status():
+        return (await post(app, UPLOAD_PATH, 6 * limits.MEGABYTE, declared=True))[0][0]["status"]
+
+    app = BodyLimit(slow)
+    assert await asyncio.gather(status(), status()) == [200, 507]
+    assert await status() == 200
 
 
 async def test_a_socket_passes_untouched():

@@ -98,9 +98,9 @@ def test_a_finished_wav_file_gets_no_second_header(owner, signed_in):
     ("data", "mime_type", "shown"),
     [
         (files.image(size=(1200, 40)), "image/png", 'width="1200" height="40"'),
-        (b"\0\0", "audio/L16;rate=24000", '<audio controls preload="none"'),
+        (b"\0\0", "audio/L16;rate=24000", '<audio controls preload="metadata"'),
         (b"\0\0", "video/mp4", "<video"),
-        (b"damaged", "image/png", "generated.png"),
+        (b"damaged", "image/png", ".png"),
         (b"<svg/>", "image/svg+xml", " download>"),
     ],
     ids=["image", "speech", "video", "damaged", "svg"],

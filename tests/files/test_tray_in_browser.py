@@ -12,6 +12,7 @@ TRANSFER = """([names, text]) => {
   if (text) transfer.setData("text/plain", text);
   return transfer;
 }"""
+ADD_FILE_OF_SIZE = "(tray, value) => tray.addFiles([Object.defineProperty(new File([], 'big'), 'size', {value})])"
 PASTE = """(field, clipboardData) =>
   field.dispatchEvent(new ClipboardEvent("paste", {clipboardData, bubbles: true, cancelable: true}))"""
 
@@ -82,9 +83,9 @@ def test_a_refused_file_says_why_and_holds_the_prompt_back_until_it_is_removed(p
 def test_an_oversized_file_is_refused_before_any_byte_is_sent(page, tray):
     sent = []
     page.on("request", lambda request: sent.append(request.url))
-    tray.evaluate("(tray, size) => tray.addFiles([new File([new ArrayBuffer(size)], 'big')])", limits.FILE_BYTES + 1)
+    tray.evaluate(ADD_FILE_OF_SIZE, limits.FILE_BYTES + 1)
     assert not settled(tray)
-    expect(tray.get_by_role("alert")).to_contain_text("at most 70 MB")
+    expect(tray.get_by_role("alert")).to_contain_text("at most 2000 MB")
     assert not [url for url in sent if "/files/" in url]
 
 

@@ -1,7 +1,8 @@
 import django.db.models.deletion
-import playground.core.fields
 from django.conf import settings
 from django.db import migrations, models
+
+import playground.core.fields
 
 
 class Migration(migrations.Migration):

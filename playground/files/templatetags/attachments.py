@@ -1,9 +1,16 @@
 from django import template
 
 from playground.core import limits
+from playground.files.options_form import describe
 from playground.files.url_form import UrlForm
 
 register = template.Library()
+register.filter("describe_options", describe)
+
+
+@register.filter
+def is_web_address(uri: str) -> bool:
+    return uri.lower().startswith(("https://", "http://"))
 
 
 @register.simple_tag

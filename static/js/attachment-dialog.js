@@ -1,8 +1,7 @@
 import { chipsIn, post } from "./attachment-requests.js";
 
-/** Ask for a URL in the tray's dialog. Resolves to its chip, or to null if the user cancels. */
-export function askForUrl(tray) {
-  const dialog = tray.querySelector("template[data-url-dialog]").content.firstElementChild.cloneNode(true);
+/** Open a dialog whose form the server answers with a chip. Resolves to that chip, or to null if the user cancels. */
+export function askForChip(dialog, tray) {
   const form = dialog.querySelector("form");
   const problemText = form.querySelector("[data-problem]");
   let chip = null;
