@@ -13,7 +13,7 @@ from playground.gemini.json_types import JsonObject
 from playground.gemini.media import reference_to
 from playground.gemini.prompts import Result
 from playground.gemini.reply import Call, Reply, Status
-from playground.runs.call_checks import safety_decision, verdict_key
+from playground.runs.call_checks import own_arguments, safety_decision, verdict_key
 from playground.runs.models import Run
 from playground.runs.scene import Scene, Spot, json_html, render_text_safely
 from playground.schemas.verdict import Verdict
@@ -34,23 +34,28 @@ def waiting_calls(run: Run, reply: Reply) -> list[Call]:
     return reply.leading.calls if reply.leading and run.status == Status.NEEDS_ACTION else []
 
 
+def signature(call: Call) -> SafeString:
+    arguments = own_arguments(call)
+    listed = "…"
+    if _is_short(arguments) and not call.unreadable_arguments:
+        listed = format_html_join(", ", "{}: {}", ((name, _inline(value)) for name, value in arguments.items()))
+    return format_html("<strong>{}</strong>({})", call.name, listed)
+
+
 def render_call(scene: Scene, spot: Spot, call: Call) -> SafeString:
     """One element whose id is `spot.block_id`."""
     position = sum(isinstance(block, Call) for block in spot.candidate.blocks[: spot.position])
     verdict = {} if scene.is_running else (scene.run.verdicts or {}).get(verdict_key(spot.candidate, position), {})
-    decision = safety_decision(call)
-    arguments = {name: value for name, value in call.arguments.items() if not (decision and name == "safety_decision")}
+    arguments = own_arguments(call)
     context: JsonObject = {
         "spot": spot,
         "call": call,
+        "signature": signature(call),
+        "folded_arguments": "" if _is_short(arguments) else json_html(arguments),
         "outcome": verdict.get("outcome"),
         "verdict": Verdict.from_json(verdict) if "violations" in verdict else None,
-        "decision": decision,
+        "decision": safety_decision(call),
     }
-    if _is_short(arguments):
-        context["arguments"] = format_html_join(", ", "{}: {}", ((key, _inline(arguments[key])) for key in arguments))
-    else:
-        context["folded_arguments"] = json_html(arguments)
     if isinstance(scene, AnsweredScene) and spot.candidate is scene.reply.leading:
         result = next((result for result in scene.results if result.position == position), None)
         context |= _result_context(scene, result) if result else {"is_dropped": True}

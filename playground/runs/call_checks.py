@@ -33,6 +33,12 @@ def safety_decision(call: Call) -> JsonObject:
     return decision if str(decision.get("decision")).lower() == "require_confirmation" else {}
 
 
+def own_arguments(call: Call) -> JsonObject:
+    """Without a request for confirmation, which the upstream adds."""
+    added = "safety_decision" if safety_decision(call) else None
+    return {name: value for name, value in call.arguments.items() if name != added}
+
+
 async def judge_calls(settings: Settings, candidate: Candidate) -> dict[str, JsonObject]:
     """For each call a `Verdict` as JSON, or only an `outcome`: unreadable, action or undeclared."""
     verdicts = await asyncio.gather(*(_judge_call(settings, call) for call in candidate.calls))
@@ -45,6 +51,4 @@ async def _judge_call(settings: Settings, call: Call) -> JsonObject:
     if (declaration := declaration_of(settings, call)) is None:
         return {"outcome": "action" if computer_of(settings, call) else "undeclared"}
     schema, dialect = parameters_of(declaration)
-    arguments = {name: value for name, value in call.arguments.items() if name != "safety_decision"}
-    checked = arguments if safety_decision(call) else call.arguments
-    return (await judge(json.dumps(checked), as_object(schema) or _NO_PARAMETERS, dialect)).to_json()
+    return (await judge(json.dumps(own_arguments(call)), as_object(schema) or _NO_PARAMETERS, dialect)).to_json()

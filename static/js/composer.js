@@ -9,7 +9,8 @@ const composer = forms[1];
 const [runButton, stopButton, feedback, sender] = ["run", "stop", "feedback-prompt", "sender"].map((id) => document.getElementById(id));
 let isSending = false;
 
-const mockingCalls = () => [...document.querySelectorAll("call-results[data-mocking]")];
+// Between two rounds of mock results no reply runs, but the next is about to.
+const activeReplies = () => [...runningReplies(), ...document.querySelectorAll("call-results[data-mocking]")];
 
 export function run({ dropsCalls = false } = {}) {
   return send(async () => {
@@ -44,7 +45,7 @@ export function sendResults(url, results) {
 
 async function send(work) {
   if (isSending) return;
-  if (runningReplies().length) return showProblem("busy");
+  if (activeReplies().length) return showProblem("busy");
   isSending = true;
   feedback.replaceChildren();
   runButton.classList.add("htmx-request");
@@ -85,7 +86,7 @@ function revealError() {
 }
 
 function showState() {
-  const isRunning = runningReplies().length + mockingCalls().length > 0;
+  const isRunning = activeReplies().length > 0;
   if (!isRunning && document.activeElement === stopButton) prompt.focus();
   if (!isRunning && feedback.textContent === feedback.dataset.busy) feedback.replaceChildren();
   stopButton.hidden = !isRunning;
@@ -107,13 +108,16 @@ for (const form of forms) {
 runButton.addEventListener("click", (event) => { if (event.detail < 2) run(); });
 stopButton.addEventListener("click", () => {
   // Mock results may have gone on from the reply that the page shows.
-  const suffix = mockingCalls().length || forms[2].elements.mock_results.value.trim() ? "mocks/" : "";
-  for (const { dataset } of [...runningReplies(), ...mockingCalls()]) htmx.ajax("POST", dataset.stopUrl + suffix, { source: stopButton, swap: "none" });
+  const suffix = document.querySelector(".call-card") || forms[2].elements.mock_results.value.trim() ? "mocks/" : "";
+  for (const { dataset } of activeReplies()) htmx.ajax("POST", dataset.stopUrl + suffix, { source: stopButton, swap: "none" });
 });
 addEventListener("click", (event) => {
   const button = event.target.closest("[data-rerun]");
   if (button && event.detail < 2) runAgain(button.dataset);
-  if (event.target.closest("[data-drop-calls]")) run({ dropsCalls: true });
+  if (event.target.closest("[data-drop-calls]")) {
+    prompt.focus();
+    run({ dropsCalls: true });
+  }
   if (event.target.closest("[data-reuse-prompt]")) reusePrompt(event.target);
 });
 composer.addEventListener("input", () => { if (!isSending) feedback.replaceChildren(); });

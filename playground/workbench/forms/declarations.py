@@ -92,8 +92,8 @@ class FunctionForm(forms.Form):
         schema, dialect = parameters_of(chosen)
         name = as_text(chosen.get("name"))
         mock = as_typed(declared.mocks[name]) if name in declared.mocks else ""
-        initial = {"name": name, "description": chosen.get("description"), "dialect": dialect, "parameters": schema}
-        super().__init__(data, prefix="function", initial=initial | {"mock": mock})
+        initial = {"name": name, "description": chosen.get("description"), "dialect": dialect, "mock": mock}
+        super().__init__(data, prefix="function", initial=initial | {"parameters": schema and as_typed(schema)})
 
     def clean_name(self) -> str:
         others = self.declared.declarations

@@ -17,6 +17,7 @@ from playground.files.models import Attachment
 from playground.gemini.json_types import JsonObject
 from playground.gemini.prompts import Result, inline_part
 from playground.gemini.reply import Call
+from playground.runs.call_cards import signature
 from playground.runs.call_checks import computer_of, safety_decision
 from playground.runs.jobs import Prompt
 from playground.schemas.forms import JsonField
@@ -36,7 +37,8 @@ def read_response(text: str) -> JsonObject:
 
 
 def as_typed(value: Any) -> str:
-    return json.dumps(value, indent=2, ensure_ascii=False)
+    """JSON for a text box. Half an emoji, which no page can hold, stays an escape."""
+    return json.dumps(value, indent=2, ensure_ascii=False).encode(errors="backslashreplace").decode()
 
 
 class CallForm(forms.Form):
@@ -54,6 +56,7 @@ class CallForm(forms.Form):
         super().__init__(data, prefix=f"call-{position}", initial={"text": ready})
         self.position = position
         self.call: Call = mocks.calls[position]
+        self.signature = signature(self.call)
         self.computer = computer_of(mocks.settings, self.call)
         self.needs_url = bool(self.computer and self.computer.get("environment", "browser") == "browser")
         self.needs_confirmation = bool(safety_decision(self.call))

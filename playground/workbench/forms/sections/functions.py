@@ -76,7 +76,7 @@ class Functions(Section):
         if settings.calling_mode and not settings.functions:
             yield "calling_mode", gettext("Google refuses a calling mode while no function is declared.")
         if settings.allowed_functions and settings.calling_mode not in ("any", "validated"):
-            yield "allowed_functions", gettext("Google takes these only with the mode Any or Validated.")
+            yield "calling_mode", gettext("Google takes allowed names only with the mode Any or Validated.")
         if settings.calling_mode == "any" and settings.mock_results:
             yield "mock_rounds", gettext("In the mode Any every reply is a call, so mocks go on until this cap.")
         names = {each["name"] for each in settings.functions}
