@@ -83,9 +83,7 @@ def render_grounding(scene: Scene, candidate: Candidate) -> str:
             {"url": each.url, "link": web_link(each.url), "status": each.status, "words": fetch_status(each.status)}
             for each in grounding.fetched
         ],
-        # The frame reads the stored turn.
-        "suggestions_height": not scene.is_unsaved
-        and min(len(grounding.suggestions), SUGGESTION_ROWS) * _SUGGESTION_ROW_PIXELS,
+        "suggestions_height": min(len(grounding.suggestions), SUGGESTION_ROWS) * _SUGGESTION_ROW_PIXELS,
     }
     return render_text_safely("runs/_grounding.html", context)
 
