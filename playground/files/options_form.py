@@ -93,7 +93,10 @@ class OptionsForm(forms.Form):
     fps = FrameRateField(
         "1",
         label=_("Frames per second"),
-        help_text=_("The Interactions API has no place for start, end and frame rate, and gets the whole video."),
+        help_text=_(
+            "The reference of the Interactions API has no place for start, end and frame rate. "
+            "They go there as Google's SDK sends them, which a gateway may refuse."
+        ),
     )
 
     def __init__(self, attachment: Attachment, data: QueryDict | None = None) -> None:

@@ -6,6 +6,7 @@ from collections.abc import Awaitable, Callable
 from contextlib import aclosing
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime, timedelta
+from typing import Any
 from urllib.parse import quote
 
 import httpx
@@ -13,7 +14,7 @@ import httpx
 from playground.gemini.endpoint import Endpoint
 from playground.gemini.errors import Failure, Kind, UpstreamError
 from playground.gemini.json_types import JsonObject, as_object, as_text, parse_json
-from playground.gemini.transport import CONNECT_SECONDS, MESSAGE_CHARACTERS, _failures, _refusal, fetch_object
+from playground.gemini.transport import CONNECT_SECONDS, MESSAGE_CHARACTERS, _failures, _refusal
 
 # Google takes pieces in multiples of this size.
 PIECE_BYTES = 8 * 1024 * 1024
@@ -87,7 +88,7 @@ class FilesApi:
                     sent = _received(response)
                 span = range(sent, min(sent + PIECE_BYTES, source.size))
                 command = "upload" if span.stop < source.size else "upload, finalize"
-                response = await self._command(url, command, {"Offset": str(sent)}, await source.read(span))
+                response = await self._command(url, command, {"Offset": str(sent)}, content=await source.read(span))
             except UpstreamError as error:
                 wait = next(waits, None)
                 if wait is None or error.failure.kind not in PASSING_FAILURES:
@@ -111,7 +112,8 @@ class FilesApi:
             await asyncio.sleep(wait)
             wait, waited = min(wait * 2, LONGEST_POLL_SECONDS), waited + wait
             try:
-                file = await fetch_object(self._client, self._endpoint, name)
+                # `fetch_object` would take a failed file, which has an `error`, for a failed request.
+                file = _object_in(await self._call("GET", self._endpoint.url(name), {}))
             except UpstreamError as error:
                 if error.failure.kind not in PASSING_FAILURES:
                     raise
@@ -120,19 +122,15 @@ class FilesApi:
             raise UpstreamError(Failure(Kind.REQUEST, self._endpoint.scrub_error(reason)[:MESSAGE_CHARACTERS]))
         return file
 
-    async def _command(
-        self,
-        url: httpx.URL,
-        command: str,
-        fields: dict[str, str],
-        content: bytes | None = None,
-        json: JsonObject | None = None,
-    ) -> httpx.Response:
+    async def _command(self, url: httpx.URL, command: str, fields: dict[str, str], **body: Any) -> httpx.Response:
         headers = {f"X-Goog-Upload-{name}": value for name, value in (fields | {"Command": command}).items()}
+        return await self._call("POST", url, headers, **body)
+
+    async def _call(self, method: str, url: httpx.URL | str, headers: dict[str, str], **body: Any) -> httpx.Response:
         timeout = httpx.Timeout(PIECE_SECONDS, connect=CONNECT_SECONDS)
         with _failures(self._endpoint, Kind.UNREACHABLE):
             request = self._client.build_request(
-                "POST", url, content=content, json=json, headers=headers | self._endpoint.headers(), timeout=timeout
+                method, url, headers=headers | self._endpoint.headers(), timeout=timeout, **body
             )
             async with aclosing(await self._client.send(request, stream=True)) as response:
                 if not response.is_success:
@@ -142,8 +140,12 @@ class FilesApi:
 
 
 def _file_in(response: httpx.Response) -> JsonObject:
+    return as_object(_object_in(response).get("file"))
+
+
+def _object_in(response: httpx.Response) -> JsonObject:
     try:
-        return as_object(as_object(parse_json(response.text)).get("file"))
+        return as_object(parse_json(response.text))
     except ValueError:
         raise UpstreamError(Failure(Kind.UNREADABLE)) from None
 

@@ -28,7 +28,8 @@ PLAY_THE_END = """async (player) => {
 @pytest.fixture
 def workbench(page):
     page.goto("/")
-    page.get_by_label("Connection").select_option(label="Sandbox")
+    page.get_by_role("link", name="Try the sandbox").click()
+    expect(page.get_by_label("Connection")).to_contain_text("Sandbox")
     return page
 
 
@@ -77,10 +78,12 @@ def test_speech_and_video_play_and_seek_for_as_long_as_they_are(workbench):
         assert seconds > 0.3
         assert reply.locator("audio").evaluate(PLAY_THE_END) == pytest.approx([seconds] * 2, abs=0.01)
 
-    assert_plays(ask(page, "[[media=alaw]] Speak"), 8000 * 2)
-    assert ask(page, "[[media=video]] Film").locator("video").evaluate(PLAY_THE_END) == pytest.approx([2, 2], abs=0.1)
+    assert_plays(ask(page, "Speak [sandbox: media=alaw]"), 8000 * 2)
+    assert ask(page, "Film [sandbox: media=video]").locator("video").evaluate(PLAY_THE_END) == pytest.approx(
+        [2, 2], abs=0.1
+    )
     page.get_by_role("radio", name="Interactions").check()
-    assert_plays(ask(page, "[[media=mulaw hz=16000 channels=2]] Speak"), 16000 * 2 * 2)
+    assert_plays(ask(page, "Speak [sandbox: media=mulaw hz=16000 channels=2]"), 16000 * 2 * 2)
 
     page.goto("/")
     choose_model(page, "gemini-3.8-flash-tts")
@@ -95,7 +98,7 @@ def test_options_are_set_in_a_dialog_and_a_sent_turn_keeps_its_own(workbench):
     page.get_by_label("Attach files").set_input_files(film)
     button(page, "Options for film.mp4").click()
     dialog = page.get_by_role("dialog")
-    expect(dialog).to_contain_text("The Interactions API has no place for")
+    expect(dialog).to_contain_text("Interactions API has no place for")
     dialog.get_by_label("Resolution").select_option("Low")
     dialog.get_by_label("Start").fill("1:30")
     dialog.get_by_label("End").fill("10")
