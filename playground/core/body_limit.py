@@ -65,7 +65,8 @@ class BodyLimit:
 
     async def _upload_bounds(self, headers: dict[bytes, bytes], declared: int | None) -> list[tuple[int, Refusal]]:
         bounds = [_stated(limits.FILE_BYTES, UPLOAD_ENVELOPE_BYTES)]
-        if (declared is None or declared > limits.FORM_BYTES) and not await _is_signed_in(headers):
+        may_be_large = declared is None or declared > limits.FORM_BYTES
+        if may_be_large and not await database_sync_to_async(_is_signed_in)(headers):
             bounds.append((limits.FORM_BYTES, SIGNED_OUT))
         return [*bounds, (max(_room_for_an_upload() - self._promised_bytes, 0), DISK_FULL)]
 
@@ -74,7 +75,6 @@ def _stated(limit: int, allowance: int = 0) -> tuple[int, Refusal]:
     return limit + allowance, (413, f"That is more than the {limit // limits.MEGABYTE} MB that the server accepts.")
 
 
-@database_sync_to_async
 def _is_signed_in(headers: dict[bytes, bytes]) -> bool:
     key = parse_cookie(headers.get(b"cookie", b"").decode("latin-1")).get(settings.SESSION_COOKIE_NAME)
     return SESSION_KEY in import_module(settings.SESSION_ENGINE).SessionStore(key)
@@ -82,7 +82,7 @@ def _is_signed_in(headers: dict[bytes, bytes]) -> bool:
 
 def _room_for_an_upload() -> int:
     """An upload is in the temporary folder twice, as a body and as a file, while it is copied into storage."""
-    temporary, storage = tempfile.gettempdir(), settings.MEDIA_ROOT
+    temporary, storage = tempfile.gettempdir(), str(settings.MEDIA_ROOT)
     share_a_disk = os.stat(temporary).st_dev == os.stat(storage).st_dev
     copies = {storage: 3} if share_a_disk else {temporary: 2, storage: 1}
     return min((shutil.disk_usage(folder).free - limits.SPARE_DISK_BYTES) // count for folder, count in copies.items())

@@ -2,7 +2,7 @@
 
 import asyncio
 import re
-from collections.abc import Awaitable, Callable
+from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import aclosing
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime, timedelta
@@ -18,6 +18,7 @@ from playground.gemini.transport import CONNECT_SECONDS, MESSAGE_CHARACTERS, _fa
 
 # Google takes pieces in multiples of this size.
 PIECE_BYTES = 8 * 1024 * 1024
+READ_BYTES = 1024 * 1024
 PIECE_SECONDS = 300
 RETRY_SECONDS = (1.0, 3.0, 9.0)
 PROCESSING_SECONDS = 30 * 60
@@ -33,6 +34,11 @@ class Source:
     mime_type: str
     size: int
     read: Callable[[range], Awaitable[bytes]]
+
+    async def stream(self, span: range) -> AsyncIterator[bytes]:
+        """A request that held its bytes would keep them until the garbage collector found its cycle."""
+        for offset in range(0, len(span), READ_BYTES):
+            yield await self.read(span[offset : offset + READ_BYTES])
 
 
 @dataclass(frozen=True)
@@ -57,13 +63,15 @@ class FilesApi:
 
     async def _start(self, source: Source) -> httpx.URL:
         url = httpx.URL(f"{self._endpoint.base_url}/upload/{self._endpoint.version}/files")
-        headers = {
+        fields = {
             "Protocol": "resumable",
             "Header-Content-Length": str(source.size),
             "Header-Content-Type": quote(source.mime_type, safe="/;=+", errors="replace"),
         }
         try:
-            response = await self._command(url, "start", headers, json={"file": {"displayName": source.name}})
+            response = await self._call(
+                "POST", url, _headers("start", fields), json={"file": {"displayName": source.name}}
+            )
         except UpstreamError as error:
             if error.failure.status in (404, 405, 501):
                 raise UpstreamError(replace(error.failure, kind=Kind.NO_FILES_API), error.body) from None
@@ -82,13 +90,14 @@ class FilesApi:
         while True:
             try:
                 if is_in_doubt:
-                    response = await self._command(url, "query", {})
+                    response = await self._call("POST", url, _headers("query", {}))
                     if response.headers.get("x-goog-upload-status") == "final":
                         return _file_in(response)
                     sent = _received(response)
                 span = range(sent, min(sent + PIECE_BYTES, source.size))
                 command = "upload" if span.stop < source.size else "upload, finalize"
-                response = await self._command(url, command, {"Offset": str(sent)}, content=await source.read(span))
+                headers = _headers(command, {"Offset": str(sent)}) | {"Content-Length": str(len(span))}
+                response = await self._call("POST", url, headers, content=source.stream(span))
             except UpstreamError as error:
                 wait = next(waits, None)
                 if wait is None or error.failure.kind not in PASSING_FAILURES:
@@ -122,10 +131,6 @@ class FilesApi:
             raise UpstreamError(Failure(Kind.REQUEST, self._endpoint.scrub_error(reason)[:MESSAGE_CHARACTERS]))
         return file
 
-    async def _command(self, url: httpx.URL, command: str, fields: dict[str, str], **body: Any) -> httpx.Response:
-        headers = {f"X-Goog-Upload-{name}": value for name, value in (fields | {"Command": command}).items()}
-        return await self._call("POST", url, headers, **body)
-
     async def _call(self, method: str, url: httpx.URL | str, headers: dict[str, str], **body: Any) -> httpx.Response:
         timeout = httpx.Timeout(PIECE_SECONDS, connect=CONNECT_SECONDS)
         with _failures(self._endpoint, Kind.UNREACHABLE):
@@ -137,6 +142,10 @@ class FilesApi:
                     raise await _refusal(response, self._endpoint)
                 await response.aread()
         return response
+
+
+def _headers(command: str, fields: dict[str, str]) -> dict[str, str]:
+    return {f"X-Goog-Upload-{name}": value for name, value in (fields | {"Command": command}).items()}
 
 
 def _file_in(response: httpx.Response) -> JsonObject:

@@ -50,6 +50,7 @@ class FakeFilesApi:
         if command == "query":
             return httpx.Response(200, headers={"x-goog-upload-size-received": str(len(self.uploads[-1]))})
         assert int(request.headers["x-goog-upload-offset"]) == len(self.uploads[-1])
+        assert int(request.headers["content-length"]) == len(request.content)
         self.uploads[-1] += request.content
         return httpx.Response(200, json={"file": file | {"state": "PROCESSING"}} if "finalize" in command else None)
 

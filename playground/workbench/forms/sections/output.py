@@ -42,7 +42,7 @@ class VoiceField(forms.CharField):
     """Any name is sent. One of Google's gets its usual capital."""
 
     def __init__(self, label: Any) -> None:
-        widget = forms.TextInput({"list": "voices", "autocomplete": "off", "placeholder": _("default")})
+        widget = forms.TextInput({"list": "voices", "autocomplete": "off", "placeholder": _("such as Kore")})
         super().__init__(label=label, required=False, max_length=NAME_CHARACTERS, widget=widget)
 
     def to_python(self, value: Any) -> str:
