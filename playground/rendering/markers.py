@@ -6,6 +6,7 @@ change its formatting, and no text can produce one.
 """
 
 import re
+from bisect import bisect_left
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from difflib import SequenceMatcher
 from html import unescape
@@ -19,7 +20,7 @@ from .places import Place, marker_places
 # Punctuation at both ends, so that emphasis beside a probe still opens and closes.
 _PROBE = re.compile("⸤\ufdd6(\\d{1,9})\ufdd6⸥")
 _TAG = re.compile(r'(<(?:[^>"]|"[^"]*")*>)')
-_WORD = re.compile(r"[^\s.。，]*[\s.。，]*")
+_SENTENCE = re.compile(r"[^\n.。]*[\n.。]?")
 _UNBROKEN = re.compile(r'<(a|code|math|sup)[ >]|<(div) class="code-block">')
 _CLOSING_EMPHASIS = re.compile(r"(?:</(?:strong|em|del)>)*")
 
@@ -73,25 +74,22 @@ def _visible_offsets(source: str, places: list[Place], visible: str) -> list[int
     # A probe that vanished, in a link's address say, takes the place of the one before it.
     offsets = list(accumulate((found.get(index, 0) for index in range(len(places))), max))
     probed = "".join(pieces[::2])
-    return offsets if probed == visible else list(_realigned(offsets, probed, visible))
+    return offsets if probed == visible else list(accumulate(_realigned(offsets, probed, visible), max))
 
 
 def _realigned(offsets: list[int], probed: str, visible: str) -> Iterator[int]:
     """The same offsets in `visible`, where a probe did change how something was read."""
-    ours, theirs = _WORD.findall(probed), _WORD.findall(visible)
-    our_starts, their_starts = (list(accumulate(map(len, words), initial=0)) for words in (ours, theirs))
+    ours, theirs = _SENTENCE.findall(probed), _SENTENCE.findall(visible)
+    our_starts, their_starts = (list(accumulate(map(len, each), initial=0)) for each in (ours, theirs))
     stretches = SequenceMatcher(None, ours, theirs).get_opcodes()
-    index = 0
     for offset in offsets:
-        while our_starts[stretches[index][2]] < offset:
-            index += 1
-        kind, our_first, our_last, _, their_last = stretches[index]
-        start, end = their_starts[stretches[index][3]], their_starts[their_last]
-        yield (
-            end - (our_starts[our_last] - offset)
-            if kind == "equal"
-            else min(start + offset - our_starts[our_first], end)
-        )
+        stretch = stretches[bisect_left(stretches, offset, key=lambda stretch: our_starts[stretch[2]])]
+        our_start, our_end = (our_starts[index] for index in stretch[1:3])
+        start, end = (their_starts[index] for index in stretch[3:])
+        if visible.endswith(probed[offset:our_end], start, end):
+            yield end - (our_end - offset)
+        else:
+            yield min(start + offset - our_start, end)
 
 
 def _html_positions(html: str, offsets: list[int]) -> Iterator[int]:

@@ -17,6 +17,7 @@ _WHOLE = re.compile(
     r"(?:\n[ \t>]*+(?P=fence)[`~]*|\Z)"
     rf"|^(?P<syntax>[ \t>]*+{DELIMITER_ROW}|[-=*_ \t>]++$"
     r"|(?:[ \t]*+(?:>|(?:[-+*]|\d{1,9}[.)]|#{1,6})(?=\s|\Z)(?: \[[ xX]\])?))++)"
+    r"|(?P<heading_end>(?<=[ \t])#++[ \t]*+$)"
     r"|(?P<ticks>`++)(?:[^\n]{1,500}?(?<!`)(?P=ticks)(?!`))?"
     rf"|(?P<formula>{FORMULA})"
     rf"|!?\[(?:[^][\n]|\[[^][\n]*+\]){{0,1000}}+\](?:{_TARGET}|\[[^][\n]{{0,200}}+\])"
@@ -25,7 +26,6 @@ _WHOLE = re.compile(
     re.MULTILINE,
 )
 _DELIMITERS = re.compile(r"(?:[*_]|~~)++")
-_HEADING_END = re.compile(r"#++[ \t]*+$", re.MULTILINE)
 _JOINER = "\u200d"
 
 
@@ -47,27 +47,31 @@ def marker_places(text: str, numbers_by_end: Mapping[int, Iterable[int]]) -> tup
         index = bisect_left(starts, offset) - 1
         return wholes[index] if index >= 0 and offset <= wholes[index].end() else None
 
-    def place(offset: int) -> Place:
+    def place_after(floor: int, offset: int) -> Place | None:
         # Back to the last thing that shows, then on to the end of whatever that is a part of.
-        while offset:
+        while offset > floor:
             whole = whole_before(offset)
             if whole and whole["fence"]:
                 return Place(whole.end(), whole.end("code"), re.sub(r"[^>\t]", " ", whole["lead"]))
-            if whole and (whole["syntax"] or _opens_emphasis(source, whole)):
+            if whole and (whole["syntax"] or whole["heading_end"] or _opens_emphasis(source, whole)):
                 offset = whole.start()
             elif whole:
                 return Place(_past_attached(source, whole.end()))
-            elif source[offset - 1].isspace() or source[offset - 1] == "|" or _HEADING_END.match(source, offset - 1):
+            elif source[offset - 1].isspace() or source[offset - 1] == "|":
                 offset -= 1
             else:
                 return Place(_past_attached(source, offset))
-        return Place(0)
+        return None
 
     places: dict[Place, set[int]] = {}
-    for end, numbers in numbers_by_end.items():
+    place, floor = Place(0), 0
+    for end in sorted(numbers_by_end):
         offset = min(max(end, 0), len(text)) if source == text else len(page_text(text[: max(end, 0)]))
-        places.setdefault(place(offset), set()).update(numbers)
-    return source, {place: sorted(places[place]) for place in sorted(places, key=lambda place: place.offset)}
+        # With nothing that shows since the last place, a marker joins it. No stretch is searched twice.
+        place = place_after(floor, offset) or place
+        floor = max(offset, place.offset)
+        places.setdefault(place, set()).update(numbers_by_end[end])
+    return source, {place: sorted(numbers) for place, numbers in places.items()}
 
 
 def _opens_emphasis(source: str, run: re.Match[str]) -> bool:

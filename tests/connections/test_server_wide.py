@@ -86,3 +86,16 @@ def test_only_administrators_edit_it_and_nobody_can_redirect_its_key(start, clie
     client.post(reverse("connections:delete", args=[connection.pk]))
     endpoint = default_connection(owner).endpoint()
     assert (endpoint.url(""), endpoint.headers()) == ("http://llm.test/v1/", {"Authorization": f"Bearer {KEY}"})
+
+
+def test_an_administrator_lists_the_stores_that_everyone_may_name(start, client, administrator):
+    start(GEMINI_API_KEY=KEY)
+    connection = default_connection(administrator)
+    assert not connection.allows_resource("fileSearchStores/a")
+    client.force_login(administrator)
+    fields = {"name": "Team", "version": "v1beta", "auth": "header"}
+    typed = '"fileSearchStores/a", cachedContents/b\r\n'
+    client.post(reverse("connections:edit", args=[connection.pk]), fields | {"allowed_resources": typed})
+    connection.refresh_from_db()
+    names = ["fileSearchStores/a", "cachedContents/b", "fileSearchStores/ab", "fileSearchStores/", ""]
+    assert list(filter(connection.allows_resource, names)) == names[:2]

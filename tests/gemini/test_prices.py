@@ -1,3 +1,4 @@
+from collections import Counter
 from decimal import Decimal
 
 import pytest
@@ -5,6 +6,9 @@ import pytest
 from playground.gemini.facts import ModelFacts, built_in_facts
 from playground.gemini.prices import estimate_cost
 from playground.gemini.usage import Usage
+
+SEARCHES = Counter(google_search=3)
+IMAGE = Counter({("output", "image"): 1120})
 
 
 @pytest.mark.parametrize(
@@ -18,6 +22,9 @@ from playground.gemini.usage import Usage
         ("gemini-3.5-flash", Usage(input=10, cached=99), "", "0.0000015"),
         ("gemini-3.1-pro-preview", Usage(input=200_000, output=1000), "", "0.412"),
         ("gemini-3.1-pro-preview", Usage(input=300_000, cached=100_000, output=1000), "", "0.858"),
+        ("gemini-3.5-flash", Usage(output=1_000_000, grounding=SEARCHES), "flex", "4.542"),
+        ("gemini-3-pro-image", Usage(output=1220, thinking=100, by_modality=IMAGE), "", "0.1368"),
+        ("gemini-3-pro-image", Usage(output=100, by_modality=Counter({("output", "text"): 100})), "", "0.0012"),
     ],
 )
 def test_a_request_is_priced_by_kind_of_token_length_and_tier(model, usage, tier, dollars):
@@ -30,6 +37,8 @@ def test_a_request_is_priced_by_kind_of_token_length_and_tier(model, usage, tier
         ("my-model", Usage(input=1)),
         ("gemini-3.8-flash-tts", Usage(input=9, cached=5)),
         ("gemini-3-pro-image", Usage(input=9, output=1120)),
+        ("gemini-3.5-flash", Usage(output=1120, by_modality=IMAGE)),
+        ("gemini-2.5-pro", Usage(input=9, grounding=SEARCHES)),
     ],
 )
 def test_a_cost_that_cannot_be_known_is_not_guessed(model, usage):
