@@ -126,8 +126,10 @@ _KIND_OF_WORDS = (
 
 def is_error(value: object) -> bool:
     """Whether a JSON value that came with HTTP 200 is an error all the same."""
+    fields = as_object(value)
     # An interaction that failed is still an answer, and may hold output.
-    return isinstance(value, dict) and bool(value.get("error")) and not {"id", "status"} <= value.keys()
+    is_interaction = fields.get("status") == "failed" and "id" in fields and fields.get("event_type") != "error"
+    return bool(fields.get("error")) and not is_interaction
 
 
 def read_failure(body: Any, status: int | None = None, headers: Mapping[str, str] | None = None) -> Failure:

@@ -31,7 +31,7 @@ def each_recording(is_wanted):
 
 @dataclass
 class Played:
-    fold: Fold = field(default_factory=ADAPTER.new_fold)
+    fold: Fold
     texts: list[str] = field(default_factory=list)
     files: list[bytes] = field(default_factory=list)
     failure: Failure | None = None
@@ -43,7 +43,7 @@ class Played:
         return leading.text() if leading else ""
 
 
-async def play(*pieces, status=200, headers=None, key=KEY):
+async def play(*pieces, status=200, headers=None, key=KEY, protocol="generate", fold=None):
     """A piece is bytes, or an exception that the connection raises at that point."""
 
     async def body():
@@ -52,15 +52,18 @@ async def play(*pieces, status=200, headers=None, key=KEY):
                 raise piece
             yield piece
 
-    return await play_handler(lambda request: httpx.Response(status, headers=headers, content=body()), key)
+    return await play_handler(
+        lambda request: httpx.Response(status, headers=headers, content=body()), key, protocol, fold
+    )
 
 
-async def play_handler(handler, key=KEY):
-    played = Played()
+async def play_handler(handler, key=KEY, protocol="generate", fold=None):
+    adapter = ADAPTERS[protocol]
+    played = Played(fold or adapter.new_fold())
     async with httpx.AsyncClient(transport=httpx.MockTransport(handler)) as client:
         try:
             async for text, response in exchange(client, Endpoint("http://upstream.test", key), "POST", "m", b"{}"):
-                for holder, _ in ADAPTER.media_in(response):
+                for holder, _ in adapter.media_in(response):
                     if data := decode_data(holder):
                         holder["data"] = reference_to(len(played.files))
                         played.files.append(data)

@@ -144,7 +144,7 @@ def _answer_steps(steps: list[JsonObject]) -> list[JsonObject]:
     types = [step.get("type") for step in steps]
     inputs = [at for at, kind in enumerate(types, 1) if kind == "user_input"]
     if inputs and types[0] in INPUT_STEPS:
-        pairs = enumerate(pairwise(types), 1)
+        pairs = enumerate(pairwise(types), 2)
         results = [at for at, pair in pairs if pair == ("function_call", "function_result")]
         steps = steps[max(inputs + results) :]
     return [step for step in steps if step.get("type") not in INPUT_STEPS]

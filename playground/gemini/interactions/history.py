@@ -42,7 +42,7 @@ def _own_steps(message: Message) -> Iterator[JsonObject]:
             case "function_call":
                 if next(positions) in message.answered_calls:
                     yield sendable | {"arguments": arguments_of(step)[0]}
-            case "model_output" if not items:
+            case "model_output" | "thought" if not (items or step.get("signature")):
                 pass
             # The upstream only repeated it, and the user's own turn has it already.
             case "function_result":

@@ -21,7 +21,7 @@ class Verdict(Enum):
     """It is a fuller telling of a step that broke off."""
 
 
-@dataclass
+@dataclass(eq=False)
 class _Original:
     position: int
     step: Step
@@ -29,30 +29,36 @@ class _Original:
     is_expected: bool
     """It has the same index, or a replay has got to it. That settles the matter for a step without words."""
 
+    @property
+    def may_grow(self) -> bool:
+        return not self.step.is_finished or (bool(self.wording) and (self.step.broke_off or self.is_expected))
+
 
 class Suspect:
     """A step of a resumed stream, kept out of sight until it is clear whether it repeats an earlier one."""
 
-    def __init__(self, step: Step, originals: list[_Original], retells: _Original | None) -> None:
-        self.step = step
+    def __init__(self, index: int, step: Step, originals: list[_Original], retells: _Original | None) -> None:
+        self.index, self.step = index, step
         self._originals, self._retells = originals, retells
         self._output_count = self._length = 0
 
-    def judge(self) -> tuple[Verdict, int] | None:
+    def judge(self, is_over: bool) -> tuple[Verdict, int] | None:
         """What the step is, and the position of its original. None while it could still be either."""
         piece = wording(self.step, self._output_count)
         start, self._length, self._output_count = self._length, self._length + len(piece), len(self.step.output)
         self._originals = [each for each in self._originals if piece.startswith(each.wording[start : self._length])]
-        covering = [each for each in self._originals if len(each.wording) >= self._length]
-        if covering and not self.step.is_finished:
-            self._originals = [each for each in self._originals if each in covering or not each.step.is_finished]
+        if not is_over and any(len(each.wording) >= self._length for each in self._originals):
             return None
-        for each in self._originals:
-            if len(each.wording) == self._length and self._is_same(each):
+        same = [each for each in self._originals if self._is_same(each)]
+        for each in same:
+            if len(each.wording) == self._length:
                 return Verdict.REPEATED if each.step.is_finished else Verdict.REPLACES, each.position
-        for each in self._originals:
-            if len(each.wording) < self._length and not each.step.is_finished and self._is_same(each):
+        for each in same:
+            if len(each.wording) < self._length and each.may_grow:
                 return Verdict.REPLACES, each.position
+            # The replay itself broke off.
+            if len(each.wording) > self._length and not self.step.is_finished:
+                return Verdict.REPEATED, each.position
         return (Verdict.REPLACES, self._retells.position) if self._retells else (Verdict.NEW, 0)
 
     def _is_same(self, original: _Original) -> bool:
@@ -77,11 +83,11 @@ class Repeats:
         if not has_cursor:
             self._next = 0
 
-    def suspect(self, step: Step, known: list[Step], same_index: Step | None) -> Suspect:
+    def suspect(self, index: int, step: Step, known: list[Step], same_index: Step | None) -> Suspect:
         ahead = range(len(known) if self._next is None else self._next, len(known))
-        # A replay can begin at any moment, and does so with the first step, or the first of its type.
+        # A replay can begin at any moment: from the start, or with the step that broke off.
         first = next((earlier for earlier in known if earlier.type == step.type), None)
-        likely = [same_index, *([] if self._keeps_indexes else [first, *(s for s in known[-1:] if not s.is_finished)])]
+        likely = {same_index} if self._keeps_indexes else {same_index, first, *(s for s in known if s.broke_off)}
         originals = [
             _Original(position, earlier, wording(earlier), position in ahead or earlier is same_index)
             for position, earlier in enumerate(known)
@@ -89,7 +95,7 @@ class Repeats:
         ]
         originals.sort(key=lambda each: not each.is_expected)
         broken_off = (each for each in originals if each.step is same_index and not each.step.is_finished)
-        return Suspect(step, originals, None if self._has_cursor else next(broken_off, None))
+        return Suspect(index, step, originals, None if self._has_cursor else next(broken_off, None))
 
     def note(self, verdict: Verdict, position: int, has_same_index: bool) -> None:
         self._next = None if verdict == Verdict.NEW else position + 1

@@ -47,6 +47,8 @@ class Step:
     def __init__(self, start: JsonObject, is_finished: bool = False) -> None:
         self.type = as_text(start.get("type"))
         self.is_finished = is_finished
+        self.broke_off = False
+        """A stream was cut while it was open, so it may lack its end even after `step.stop`."""
         self.fields = {name: value for name, value in start.items() if value is not None and name != items_field(start)}
         self.items: list[Item] = []
         self.output: list[str | Item] = []

@@ -36,34 +36,29 @@ class Transcript:
 
     def _forget_stream(self) -> None:
         self._by_index: dict[int, Step] = {}
-        self._earlier_by_index: dict[int, Step] = {}
+        """Where the stream's deltas go. A step that only repeats another is here, but not among `steps`."""
+        self._kept_by_index: dict[int, Step] = {}
         self._suspect: Suspect | None = None
-        self._suspect_index = 0
         self.last_event_id = ""
 
     def start_resume(self) -> None:
         if not self.last_event_id:
-            self._earlier_by_index |= self._by_index
             self._by_index, self._suspect = {}, None
+        for step in self.current:
+            step.broke_off |= not step.is_finished
         self._repeats = self._repeats or Repeats()
         self._repeats.start_stream(bool(self.last_event_id))
 
     def start_step(self, index: int, start: JsonObject) -> Step:
-        step = Step(start)
-        if self._suspect and index != self._suspect_index:
-            self.stop_step(self._suspect_index)
-        self._suspect = None
-        if earlier := self._by_index.get(index):
-            self._earlier_by_index[index] = earlier
-        self._by_index[index] = step
+        self._judge(is_over=True)
+        step = self._by_index[index] = Step(start)
         if step.type in INPUT_STEPS:
             return step
         if self._repeats:
-            self._suspect = self._repeats.suspect(step, self.current, self._earlier_by_index.get(index))
-            self._suspect_index = index
+            self._suspect = self._repeats.suspect(index, step, self.current, self._kept_by_index.get(index))
             self._judge()
         else:
-            self._append(step)
+            self._append(index, step)
         return step
 
     def add_delta(self, index: int, delta: JsonObject) -> None:
@@ -90,7 +85,8 @@ class Transcript:
 
     def end_stream(self) -> None:
         """The upstream has said that the exchange is over, so what it left open is whole."""
-        for index in list(self._by_index):
+        self._judge(is_over=True)
+        for index in self._by_index:
             self.stop_step(index)
 
     def conclude(self) -> None:
@@ -105,29 +101,29 @@ class Transcript:
         whole[-1].is_finished = not is_pending
         self.steps[self._first :] = whole
         self._forget_stream()
-        self._repeats = Repeats()
-        self._repeats.start_stream(has_cursor=False)
+        self.start_resume()
         self._redraw()
 
-    def _append(self, step: Step) -> None:
+    def _append(self, index: int, step: Step) -> None:
+        self._kept_by_index[index] = step
         self.steps.append(step)
         self._shown.advance(self.steps)
 
-    def _judge(self) -> None:
-        if not (self._suspect and self._repeats and (judged := self._suspect.judge())):
+    def _judge(self, is_over: bool = False) -> None:
+        suspect = self._suspect
+        if not (suspect and self._repeats and (judged := suspect.judge(is_over or suspect.step.is_finished))):
             return
-        (verdict, position), step, self._suspect = judged, self._suspect.step, None
+        (verdict, position), self._suspect = judged, None
         if verdict == Verdict.NEW:
             self._repeats.note(verdict, position, has_same_index=False)
-            self._append(step)
+            self._append(suspect.index, suspect.step)
             return
-        original = self.steps[self._first + position]
-        self._repeats.note(verdict, position, original is self._earlier_by_index.get(self._suspect_index))
-        if verdict == Verdict.REPEATED:
-            self._by_index[self._suspect_index] = original
-        else:
-            self.steps[self._first + position] = step
+        at = self._first + position
+        self._repeats.note(verdict, position, self.steps[at] is self._kept_by_index.get(suspect.index))
+        if verdict == Verdict.REPLACES:
+            self.steps[at] = suspect.step
             self._redraw()
+        self._kept_by_index[suspect.index] = self.steps[at]
 
     def _redraw(self) -> None:
         self.revision += self._shown.redraw(self.steps, self._is_concluded)
