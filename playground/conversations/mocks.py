@@ -80,8 +80,8 @@ def answer_after_commit(run: Run, **signal: Any) -> None:
         transaction.on_commit(lambda: _thread.submit(_answer_or_halt, run.pk), robust=True)
 
 
-def stop_mocks(run: Run) -> None:
-    """End the loop that this run is part of, however far ahead of the page it has got."""
+def stop_with_its_mocks(run: Run) -> None:
+    """Stop a run, or the loop of mock results that has gone on from it, however far ahead of the page that is."""
     run_id = run.pk
     with transaction.atomic():
         Conversation.objects.select_for_update().get(thread=run.turn.thread_id)

@@ -14,7 +14,7 @@ HIDDEN_HEADER = "[hidden]"
 _OPAQUE = {"responsejsonschema", "responseschema", "schema", "parameters", "parametersjsonschema", "labels"}
 _OPAQUE |= {"args", "arguments", "response", "result"}
 _PROJECT_FIELDS = {"cachedcontent", "filesearchstorenames", "previousinteractionid", "datastores", "ragcorpus"}
-_PROJECT_FIELDS |= {"datastore", "engine", "ragcorpora"}
+_PROJECT_FIELDS |= {"datastore", "engine", "ragcorpora", "environmentid"}
 # A replayed answer says what it cited, which fetches nothing.
 _CITATIONS = "annotations"
 _SECRET_FIELDS = {"headers", "apikey", "apikeystring", "accesstoken", "authconfig"}

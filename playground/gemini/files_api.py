@@ -14,7 +14,7 @@ import httpx
 from playground.gemini.endpoint import Endpoint
 from playground.gemini.errors import Failure, Kind, UpstreamError
 from playground.gemini.json_types import JsonObject, as_object, as_text, parse_json
-from playground.gemini.transport import CONNECT_SECONDS, MESSAGE_CHARACTERS, _failures, _refusal
+from playground.gemini.transport import CONNECT_SECONDS, MESSAGE_CHARACTERS, as_upstream_errors, read_refusal
 
 # Google takes pieces in multiples of this size.
 PIECE_BYTES = 8 * 1024 * 1024
@@ -78,7 +78,7 @@ class FilesApi:
             raise
         if "x-goog-upload-url" not in response.headers:
             raise UpstreamError(Failure(Kind.NO_FILES_API))
-        with _failures(self._endpoint, Kind.UNREADABLE):
+        with as_upstream_errors(self._endpoint, Kind.UNREADABLE):
             target = url.join(response.headers["x-goog-upload-url"])
         if (target.scheme, target.host, target.port, target.userinfo) != (url.scheme, url.host, url.port, url.userinfo):
             message = f"It asked for the file and the key to be sent to another server, {target.netloc.decode()}."
@@ -133,13 +133,13 @@ class FilesApi:
 
     async def _call(self, method: str, url: httpx.URL | str, headers: dict[str, str], **body: Any) -> httpx.Response:
         timeout = httpx.Timeout(PIECE_SECONDS, connect=CONNECT_SECONDS)
-        with _failures(self._endpoint, Kind.UNREACHABLE):
+        with as_upstream_errors(self._endpoint, Kind.UNREACHABLE):
             request = self._client.build_request(
                 method, url, headers=headers | self._endpoint.headers(), timeout=timeout, **body
             )
             async with aclosing(await self._client.send(request, stream=True)) as response:
                 if not response.is_success:
-                    raise await _refusal(response, self._endpoint)
+                    raise await read_refusal(response, self._endpoint)
                 await response.aread()
         return response
 

@@ -48,13 +48,13 @@ async def exchange(
     if body is not None:
         headers["Content-Type"] = "application/json"
     timeout = httpx.Timeout(seconds, connect=min(seconds, CONNECT_SECONDS))
-    with _failures(endpoint, Kind.UNREACHABLE):
+    with as_upstream_errors(endpoint, Kind.UNREACHABLE):
         request = client.build_request(method, endpoint.url(path), content=body, headers=headers, timeout=timeout)
         response = await client.send(request, stream=True)
     try:
-        with _failures(endpoint, Kind.CUT):
+        with as_upstream_errors(endpoint, Kind.CUT):
             if not response.is_success:
-                raise await _refusal(response, endpoint)
+                raise await read_refusal(response, endpoint)
             # A unary body is bare JSON to the reader, so gateways that mislabel either kind of answer still work.
             reader = EventReader()
             async for chunk in response.aiter_bytes():
@@ -86,7 +86,7 @@ def _read_event(text: str, endpoint: Endpoint, is_last: bool = False) -> Iterato
         yield text if shown is parsed else json.dumps(shown), shown
 
 
-async def _refusal(response: httpx.Response, endpoint: Endpoint) -> UpstreamError:
+async def read_refusal(response: httpx.Response, endpoint: Endpoint) -> UpstreamError:
     content = b""
     # The status says enough even if the body never arrives whole.
     with suppress(httpx.HTTPError, OSError):
@@ -111,7 +111,7 @@ def _scrubbed(failure: Failure, body: Any, endpoint: Endpoint) -> UpstreamError:
 
 
 @contextmanager
-def _failures(endpoint: Endpoint, otherwise: Kind) -> Iterator[None]:
+def as_upstream_errors(endpoint: Endpoint, otherwise: Kind) -> Iterator[None]:
     try:
         yield
     except (httpx.HTTPError, httpx.InvalidURL, OSError, UnicodeError) as error:

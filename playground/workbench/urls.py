@@ -17,7 +17,6 @@ urlpatterns = [
     path("runs/<id:id>/retry/", commands.retry, name="retry"),
     path("runs/<id:id>/seen/", replies.seen, name="seen"),
     path("runs/<id:id>/stop/", replies.stop, name="stop"),
-    path("runs/<id:id>/stop/mocks/", calls.stop_loop, name="stop_mocks"),
     path("runs/<id:id>/calls/", calls.results_form, name="results_form"),
     path("runs/<id:id>/calls/answer/", commands.answer, name="answer"),
     path("runs/<id:id>/calls/reopen/", calls.reopen, name="reopen_calls"),

@@ -107,9 +107,7 @@ for (const form of forms) {
 // The second click of a double click may come after a quick reply has ended.
 runButton.addEventListener("click", (event) => { if (event.detail < 2) run(); });
 stopButton.addEventListener("click", () => {
-  // Mock results may have gone on from the reply that the page shows.
-  const suffix = document.querySelector(".call-card") || forms[2].elements.mock_results.value.trim() ? "mocks/" : "";
-  for (const { dataset } of activeReplies()) htmx.ajax("POST", dataset.stopUrl + suffix, { source: stopButton, swap: "none" });
+  for (const { dataset } of activeReplies()) htmx.ajax("POST", dataset.stopUrl, { source: stopButton, swap: "none" });
 });
 addEventListener("click", (event) => {
   const button = event.target.closest("[data-rerun]");

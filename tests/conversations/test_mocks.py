@@ -76,7 +76,7 @@ def test_stop_on_an_earlier_round_ends_the_loop(bench, upstream):
     upstream.stream(chunk(call()), PAUSE, chunk(finish="STOP"))
     first = bench.start("Where is it?")
     second = tip_after(bench, upstream, 2)
-    bench.post(f"/runs/{first}/stop/mocks/")
+    bench.post(f"/runs/{first}/stop/")
     assert bench.ended(second).status == "stopped"
     assert len(upstream.asked) == 2
 

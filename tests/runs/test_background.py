@@ -1,21 +1,13 @@
 import pytest
 
 from playground.runs.following import pause_seconds
-from tests.support.interaction_events import (
-    INTERACTIONS,
-    calls_made,
-    completed,
-    created,
-    delta,
-    interaction,
-    step_start,
-)
+from tests.support.interaction_runs import INTERACTIONS, NOT_FOUND, calls_made, interaction
+from tests.support.interactions import completed, created, delta, start
 from tests.support.upstream import PAUSE, RESET, error
 from tests.support.workbench import Workbench, eventually
 
 BACKGROUND = INTERACTIONS | {"background": "on"}
 REFUSED = {"error": {"code": "failed_precondition", "message": "Precondition check failed."}}
-NOT_FOUND = {"error": {"code": "not_found", "message": "Requested entity was not found."}}
 
 
 @pytest.fixture
@@ -30,21 +22,21 @@ def creates(upstream):
 
 def test_a_cut_stream_resumes_by_its_last_event_and_a_final_fetch_settles_it(bench, upstream):
     upstream.answer(interaction("in_progress"))
-    upstream.stream(created(), step_start(), delta("One", event_id="e 1"), RESET)
+    upstream.stream(created(), start(0), delta(0, "One", event_id="e 1"), RESET)
     upstream.answer(interaction("in_progress"))
-    upstream.stream(delta(" two", event_id="e2"), PAUSE, step_start(1), delta("One two three", 1), completed())
+    upstream.stream(delta(0, " two", event_id="e2"), PAUSE, start(1), delta(1, "One two three"), completed())
     upstream.answer(interaction("completed", "One two three"))
     run = bench.start("Hello")
     assert "You can close this tab" in bench.showing(run, "One two").text
     upstream.resume()
     assert (bench.ended(run).status, bench.raw_text(run)) == ("complete", "One two three")
-    assert calls_made(upstream)[3].replace("+", "%20") == "GET interactions/int-1?stream=true&last_event_id=e%201"
+    assert calls_made(upstream)[3].replace("+", "%20") == "GET interactions/v1_a?stream=true&last_event_id=e%201"
     assert (upstream.asked[0].body["background"], creates(upstream)) == (True, 1)
 
 
 def test_a_refused_resume_completes_from_a_fetch(bench, upstream):
     upstream.answer(interaction("in_progress"))
-    upstream.stream(created(), step_start(), delta("One", event_id="e1"), RESET)
+    upstream.stream(created(), start(0), delta(0, "One", event_id="e1"), RESET)
     upstream.answer(interaction("in_progress"))
     upstream.answer(REFUSED, 400)
     upstream.answer(interaction("completed", "One two"))
@@ -83,7 +75,7 @@ def test_stop_cancels_at_the_service_even_before_the_id_has_come(bench, upstream
     bench.snapshot(run)
     upstream.resume()
     reply = bench.ended(run)
-    assert calls_made(upstream) == ["POST interactions", "POST interactions/int-1/cancel"]
+    assert calls_made(upstream) == ["POST interactions", "POST interactions/v1_a/cancel"]
     assert (reply.status, "did not confirm" not in reply.text) == ("stopped", is_confirmed)
 
 
@@ -101,11 +93,11 @@ def test_a_restarted_server_takes_the_run_over(own_server, upstream, end):
     own_server.create_user("ada", admin=True)
     bench = Workbench(own_server, "ada").connect_to(upstream.url)
     upstream.answer(interaction("in_progress"))
-    upstream.stream(created(), step_start(), delta("One", event_id="e1"), PAUSE)
+    upstream.stream(created(), start(0), delta(0, "One", event_id="e1"), PAUSE)
     run = bench.start("Hello", **BACKGROUND)
     bench.showing(run, "One")
     getattr(own_server, end)()
-    upstream.stream(created(), step_start(), delta("One"), delta(" two"), PAUSE, completed())
+    upstream.stream(created(), start(0), delta(0, "One"), delta(0, " two"), PAUSE, completed())
     upstream.answer(interaction("completed", "One two"))
     own_server.start()
 
@@ -131,7 +123,7 @@ def test_a_run_that_is_hours_old_is_polled_rarely_and_can_be_given_up(own_server
     eventually(lambda: len(upstream.asked) == 3)
     bench.http.post(f"/runs/{run}/stop/")
     assert "Stopped 3 h 0 min" in bench.ended(run).text
-    assert calls_made(upstream)[2:] == ["GET interactions/int-1", "POST interactions/int-1/cancel"]
+    assert calls_made(upstream)[2:] == ["GET interactions/v1_a", "POST interactions/v1_a/cancel"]
 
 
 def test_polls_slow_down():

@@ -1,19 +1,10 @@
 import pytest
 
-from tests.support.interaction_events import (
-    INTERACTIONS,
-    calls_made,
-    completed,
-    created,
-    delta,
-    interaction,
-    saying,
-    step_start,
-)
+from tests.support.interaction_runs import INTERACTIONS, NOT_FOUND, calls_made, interaction, saying
+from tests.support.interactions import completed, created, delta, start
+from tests.support.server import Server
 from tests.support.upstream import PAUSE, chunk
-from tests.support.workbench import eventually, feedback
-
-NOT_FOUND = {"error": {"code": "not_found", "message": "Requested entity was not found."}}
+from tests.support.workbench import Workbench, eventually, feedback
 
 
 @pytest.fixture
@@ -32,7 +23,7 @@ def test_a_turn_builds_on_the_stored_one_and_repeats_its_settings(bench, upstrea
     bench.ask("First", system_instruction="Be brief.")
     reply = bench.ask("Second", system_instruction="Be brief.", stream="")
     body = upstream.last_body
-    assert (body["previous_interaction_id"], sent_texts(body)) == ("int-1", ["Second"])
+    assert (body["previous_interaction_id"], sent_texts(body)) == ("v1_a", ["Second"])
     assert body["system_instruction"] == "Be brief."
     assert (reply.status, bench.raw_text(reply.id)) == ("complete", "Two")
 
@@ -81,13 +72,13 @@ def test_the_form_says_what_a_protocol_has_no_place_for(bench):
 
 def test_a_long_answer_continues(bench, upstream):
     more = completed(status="requires_continuation", continuation_token="more")
-    upstream.stream(created(), step_start(), delta("First half"), more)
+    upstream.stream(created(), start(0), delta(0, "First half"), more)
     upstream.stream(*saying(", second half", id="int-2"))
     reply = bench.ask("Hello")
     assert (reply.status, bench.raw_text(reply.id)) == ("complete", "First half, second half")
     assert (upstream.last_body["continuation_token"], upstream.last_body["previous_interaction_id"]) == (
         "more",
-        "int-1",
+        "v1_a",
     )
 
 
@@ -99,11 +90,11 @@ def test_a_long_answer_continues(bench, upstream):
     ],
 )
 def test_after_a_cut_the_stored_turn_is_fetched(bench, upstream, fetched, status, text):
-    upstream.stream(created(), step_start(), delta("So far"))
+    upstream.stream(created(), start(0), delta(0, "So far"))
     upstream.answer(fetched)
     reply = bench.ask("Hello")
     assert (reply.status, bench.raw_text(reply.id)) == (status, text)
-    assert calls_made(upstream) == ["POST interactions", "GET interactions/int-1"]
+    assert calls_made(upstream) == ["POST interactions", "GET interactions/v1_a"]
 
 
 @pytest.mark.parametrize(
@@ -116,7 +107,7 @@ def test_after_a_cut_the_stored_turn_is_fetched(bench, upstream, fetched, status
     ],
 )
 def test_each_status_is_explained(bench, upstream, fields, status, words):
-    upstream.stream(created(), step_start(), delta("So far"), completed(**fields))
+    upstream.stream(created(), start(0), delta(0, "So far"), completed(**fields))
     reply = bench.ask("Hello")
     assert (reply.status, bench.raw_text(reply.id)) == (status, "So far")
     assert words in reply.text
@@ -139,7 +130,7 @@ def test_usage_is_shown_by_modality_with_grounding_counts(bench, upstream):
 
 def test_deleting_a_conversation_deletes_its_interactions_running_or_not(bench, upstream):
     upstream.stream(*saying("One", id="a/b"))
-    upstream.stream(created("int-2"), step_start(), delta("So far"), PAUSE)
+    upstream.stream(created("int-2"), start(0), delta(0, "So far"), PAUSE)
     bench.ask("First")
     bench.showing(bench.start("Second"), "So far")
     for _ in range(2):
@@ -154,3 +145,33 @@ def test_a_shared_key_chains_only_to_ones_own_turns(bench):
     for prompt in ("One", "Two"):
         assert bench.ask(f"{prompt} [sandbox: rate=0]").status == "complete"
     assert "others share" in bench.refusal("Three", "prompt", extra='{"previous_interaction_id": "theirs"}')
+
+
+FLAT_EVENTS = [
+    {"event_type": "interaction.created", "id": "flat", "status": "in_progress"},
+    *saying("One")[1:-1],
+    {"event_type": "interaction.completed", "id": "flat", "status": "completed"},
+]
+
+
+@pytest.mark.parametrize("answer", [FLAT_EVENTS, [interaction("completed", "One", outputs=[{"text": "One"}])]])
+def test_a_gateway_that_translates_gets_the_history_since_it_ignores_ids(bench, upstream, answer):
+    upstream.stream(*answer)
+    upstream.stream(*saying("Two"))
+    bench.ask("First")
+    bench.ask("Second")
+    assert "previous_interaction_id" not in upstream.last_body
+    assert sent_texts(upstream.last_body) == ["First", "One", "Second"]
+
+
+def test_on_a_shared_key_an_agent_keeps_its_own_environment(tmp_path, upstream):
+    environment = {"GEMINI_API_KEY": "a-key-that-everyone-shares", "GOOGLE_GEMINI_BASE_URL": upstream.url}
+    with Server(tmp_path / "data", environment) as server:
+        server.create_user("ada")
+        bench = Workbench(server, "ada").choose("")
+        bench.form |= INTERACTIONS | {"agent": "antigravity-preview-09-2026", "stream": ""}
+        for text in ("One", "Two"):
+            upstream.answer(interaction("completed", text, environment_id="mine"))
+            bench.ask("Go")
+        assert [asked.body["environment"] for asked in upstream.asked] == ["remote", "mine"]
+        assert "others share" in bench.refusal("Go", "prompt", extra='{"environment": "theirs"}')

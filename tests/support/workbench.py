@@ -56,7 +56,7 @@ class Workbench:
         return self
 
     def choose(self, connection_name):
-        self.form["connection"] = re.search(rf'value="([\w-]{{36}})"[^>]*>{connection_name}', self.page("/"))[1]
+        self.form["connection"] = re.search(rf'<option value="([\w-]{{36}})"[^>]*>{connection_name}', self.page("/"))[1]
         return self
 
     def page(self, url=None):

@@ -117,7 +117,7 @@ def test_another_user_can_neither_answer_nor_lend_an_image(bench, upstream, serv
     other.position = dict(bench.position)
     assert answer(other, reply, "held").status_code == 404
     assert other.http.get(f"/runs/{reply.id}/calls/").status_code == 404
-    assert {other.post(f"/runs/{reply.id}/{path}/").status_code for path in ("calls/reopen", "stop/mocks")} == {404}
+    assert {other.post(f"/runs/{reply.id}/{path}/").status_code for path in ("calls/reopen", "stop")} == {404}
     theirs = other.upload("red.png", image())
     assert "no longer on the server" in errors_of(answer(bench, reply, {"images": theirs}))["call-0-images"]
     assert len(upstream.asked) == 1

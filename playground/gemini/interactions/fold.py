@@ -6,7 +6,7 @@ from playground.gemini.extra import merge
 from playground.gemini.interactions.contents import INPUT_STEPS, listed
 from playground.gemini.interactions.outcome import CONTINUES, PENDING, outcome_of, status_of, usage_of
 from playground.gemini.interactions.paths import stored_at
-from playground.gemini.interactions.request import is_unstored
+from playground.gemini.interactions.request import TRANSLATED, is_unstored
 from playground.gemini.interactions.sources import grounding_of
 from playground.gemini.interactions.transcript import Transcript
 from playground.gemini.json_types import JsonObject, as_count, as_object, as_text, without_unset
@@ -55,6 +55,8 @@ class InteractionsFold:
             self._feed_interaction({"status": "failed", "errors": [response.get("error")]})
         elif event in _INTERACTION_EVENTS:
             # Some gateways put the interaction's fields in the event itself.
+            if "id" in response and "interaction" not in response:
+                self._fields[TRANSLATED] = True
             stated = without_unset(response) | without_unset(as_object(response.get("interaction")))
             self._feed_interaction({"status": _INTERACTION_EVENTS[event], "id": stated.get("interaction_id")} | stated)
         elif not event:
@@ -76,6 +78,8 @@ class InteractionsFold:
 
     def _feed_interaction(self, interaction: JsonObject) -> None:
         stated = without_unset(interaction)
+        if "outputs" in stated:
+            self._fields[TRANSLATED] = True
         if "status" in stated and stated["status"] != self._fields.get("status"):
             self._fields.pop("errors", None)
             self._fields.pop("error", None)

@@ -11,6 +11,10 @@ from playground.gemini.json_types import JsonObject, as_object, as_text
 from playground.gemini.seam import Message, Output, Request, Secrets, UnsendableError
 from playground.gemini.settings import JSON_TYPE, Settings
 
+# Marks a turn that came in the shape of a gateway that translates to another API. Such a gateway accepts
+# `previous_interaction_id` and ignores it, which would lose the history without a word.
+TRANSLATED = "is_translated"
+
 
 def build_request(settings: Settings, history: Sequence[Message], secrets: Secrets) -> Request:
     extra = settings.extra or {}
@@ -54,7 +58,7 @@ def is_unstored(body: JsonObject) -> bool:
 
 def _can_be_built_on(message: Message) -> bool:
     calls = sum(step.get("type") == "function_call" for step in listed(message.content.get("steps")))
-    is_stored = bool(message.stored_id) and message.protocol == PROTOCOL
+    is_stored = bool(message.stored_id) and message.protocol == PROTOCOL and TRANSLATED not in message.content
     return is_stored and message.keeps_signatures and message.answered_calls >= set(range(calls))
 
 

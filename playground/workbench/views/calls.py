@@ -7,7 +7,7 @@ from django.views.decorators.http import require_GET, require_POST
 
 from playground.accounts.requests import SignedInRequest
 from playground.conversations.access import own_lanes, own_run
-from playground.conversations.mocks import Mocks, stop_mocks
+from playground.conversations.mocks import Mocks
 from playground.conversations.models import Lane
 from playground.runs.branches import Tree
 from playground.runs.models import Run, Turn
@@ -42,12 +42,6 @@ def reopen(request: SignedInRequest, id: int) -> HttpResponse:
     lane = _lane_of(request, run)
     Lane.objects.filter(pk=lane.pk).update(tip=run.pk)
     return show_branch(request, lane.conversation, run.pk, page_ending_at(run.turn.thread_id, run.pk))
-
-
-@require_POST
-def stop_loop(request: SignedInRequest, id: int) -> HttpResponse:
-    stop_mocks(own_run(request.user, id))
-    return HttpResponse(status=204)
 
 
 def _lane_of(request: SignedInRequest, run: Run) -> Lane:

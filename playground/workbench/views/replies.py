@@ -9,18 +9,18 @@ from django.views.decorators.http import require_GET, require_POST
 
 from playground.accounts.requests import SignedInRequest
 from playground.conversations.access import own_run, own_runs
+from playground.conversations.mocks import stop_with_its_mocks
 from playground.gemini.json_types import JsonObject
 from playground.gemini.protocols import ADAPTERS, read_reply
 from playground.gemini.usage import Usage
 from playground.rendering import displayable
 from playground.runs.scene import json_html, render_text_safely
-from playground.runs.service import stop_runs
 from playground.workbench.forms.settings import SECTIONS
 
 
 @require_POST
 def stop(request: SignedInRequest, id: int) -> HttpResponse:
-    stop_runs(own_runs(request.user).filter(pk=own_run(request.user, id).pk))
+    stop_with_its_mocks(own_run(request.user, id))
     return HttpResponse(status=204)
 
 

@@ -53,7 +53,7 @@ OPTIONS: dict[str, dict[str, forms.Field]] = {
     },
     "file_search": {
         "file_stores": NamesField("fileSearchStores/handbook", label=_("Store names")),
-        "file_top_k": NumberField(1, INT32 - 1, whole=True, label=_("Top passages (K)")),
+        "file_top_k": NumberField(1, INT32 - 1, whole=True, label=_("Most passages")),
         "metadata_filter": _text(_("Metadata filter"), 'author = "Ada"'),
     },
     "computer_use": {
