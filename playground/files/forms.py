@@ -20,7 +20,7 @@ def attachments_in_order(user: User, ids: Iterable[object]) -> list[Attachment]:
             wanted[UUID(str(id))] = None
         if len(wanted) == limits.ATTACHMENTS_PER_PROMPT:
             break
-    found = Attachment.objects.filter(owner=user).in_bulk(wanted)
+    found = Attachment.objects.filter(owner=user).in_bulk(wanted) if wanted else {}
     return [found[id] for id in wanted if id in found]
 
 

@@ -68,7 +68,9 @@ def history_up_to(
 
     Failed replies, refused prompts, and calls that got no result are left out.
     """
-    branch = Tree(tip.thread_id).branch(tip.pk) if tip else []
+    if tip is None:
+        return [prompt] if prompt else [], []
+    branch = Tree(tip.thread_id).branch(tip.pk)
     rows = Turn.objects.filter(pk__in=branch).order_by("-pk").values_list(*_HISTORY_FIELDS, named=True)
     newest_first, kept_ids, skips_prompt = [prompt] if prompt else [], [], False
     for row in rows:

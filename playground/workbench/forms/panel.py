@@ -7,13 +7,18 @@ from functools import cached_property
 from typing import Any
 
 from django.forms import BoundField
-from django.utils.translation import gettext
+from django.template.loader import render_to_string
+from django.utils.safestring import SafeString
+from django.utils.translation import get_language, gettext
 
 from playground.connections.catalog import model_facts
 from playground.gemini.facts import ModelFacts, built_in_facts
 from playground.gemini.protocols import ADAPTERS
 from playground.workbench.forms.sections.base import Note, Section
 from playground.workbench.forms.settings import SECTIONS, SettingsForm
+
+_DRAWN_FROM_THE_PAGE = ("connection", "model", "schema")
+_untouched: dict[tuple[str, str | None], SafeString] = {}
 
 
 @dataclass(frozen=True)
@@ -27,6 +32,18 @@ class Control:
         name = self.field.name
         described_by = f"feedback-{name} help-{name}" if self.field.help_text else f"feedback-{name}"
         return self.field.as_widget(attrs={"aria-describedby": described_by})
+
+    @property
+    def is_untouched(self) -> bool:
+        return not (self.field.data or self.errors or self.notes or self.field.name in _DRAWN_FROM_THE_PAGE)
+
+    @property
+    def untouched_html(self) -> SafeString:
+        """Most controls are untouched and so the same for everyone, and drawing them is most of a page's time."""
+        key = (self.field.name, get_language())
+        if key not in _untouched:
+            _untouched[key] = render_to_string("workbench/settings/_drawn_control.html", {"control": self})
+        return _untouched[key]
 
 
 @dataclass(frozen=True)
