@@ -57,6 +57,7 @@ INSTALLED_APPS = [
     "playground.schemas",
     "playground.runs",
     "playground.conversations",
+    "playground.webhooks",
     "playground.workbench",
 ]
 

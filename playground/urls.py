@@ -9,6 +9,7 @@ urlpatterns = [
     path("connections/", include("playground.connections.urls")),
     path("conversations/", include("playground.conversations.urls")),
     path("files/", include("playground.files.urls")),
+    path("webhooks/", include("playground.webhooks.urls")),
     path("schemas/", include("playground.schemas.urls")),
     path("healthz", health, name="health"),
 ]

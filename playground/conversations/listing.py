@@ -9,8 +9,7 @@ from django.utils.translation import gettext as _
 
 from playground.accounts.models import User
 from playground.conversations.access import own_conversations
-from playground.gemini.reply import Status
-from playground.runs.models import Run
+from playground.runs.badges import badges_of
 
 PAGE_SIZE = 30
 
@@ -20,8 +19,7 @@ def list_context(user: User, current_id: UUID | None, before: datetime | None = 
     if before:
         conversations = conversations.filter(active_at__lt=before)
     rows = list(conversations.values_list("pk", "thread_id", "title", "active_at")[: PAGE_SIZE + 1])
-    runs = Run.objects.filter(user=user).values_list("turn__thread_id", "pk")
-    running, unseen = dict(runs.filter(status=Status.RUNNING)), dict(runs.filter(is_unseen=True))
+    badges = badges_of(user.pk)
 
     today = timezone.localdate()
     period = before and _period(before, today)
@@ -29,8 +27,9 @@ def list_context(user: User, current_id: UUID | None, before: datetime | None = 
     for id, thread_id, title, active_at in rows[:PAGE_SIZE]:
         previous, period = period, _period(active_at, today)
         heading = period if period != previous else ""
-        badge = {"running_run": running.get(thread_id), "unseen_run": unseen.get(thread_id)}
-        entries.append({"id": id, "title": title, "heading": heading, **badge})
+        entries.append(
+            {"id": id, "title": title, "heading": heading, "thread": thread_id, "badge": badges.get(thread_id)}
+        )
     return {
         "entries": entries,
         "current_id": current_id,

@@ -7,6 +7,7 @@ from typing import Any, Literal
 from django.core.exceptions import ValidationError
 from django.db import connection as database
 from django.db import transaction
+from django.db.models import F
 from django.utils import timezone
 
 from playground.connections.access import usable_connections
@@ -20,7 +21,7 @@ from playground.runs.call_cards import waiting_calls
 from playground.runs.call_checks import safety_decision
 from playground.runs.jobs import Prompt, prepare_job, store_prompt
 from playground.runs.models import Run, Turn
-from playground.runs.service import start_run, stop_runs
+from playground.runs.service import announce, start_run, stop_runs
 
 logger = logging.getLogger(__name__)
 
@@ -77,6 +78,9 @@ class Mocks:
 
 def answer_after_commit(run: Run, **signal: Any) -> None:
     if run.status == Status.NEEDS_ACTION and run.settings.get("mock_results"):
+        # Whether there is anything to tell the user yet is known once the mocks have been tried.
+        run.is_unseen = False
+        Run.objects.filter(pk=run.pk).update(is_unseen=False)
         transaction.on_commit(lambda: _thread.submit(_answer_or_halt, run.pk), robust=True)
 
 
@@ -96,7 +100,9 @@ def stop_with_its_mocks(run: Run) -> None:
 def _answer_or_halt(run_id: int) -> None:
     try:
         if not _answer(run_id):
-            Run.objects.filter(pk=run_id).update(stop_requested=True)
+            Run.objects.filter(pk=run_id).update(stop_requested=True, is_unseen=F("is_background"))
+            for run in Run.objects.filter(pk=run_id, is_unseen=True):
+                announce(run)
     except Exception:
         logger.exception("Mock results could not answer run %s", run_id)
     finally:
@@ -122,4 +128,5 @@ def _answer(run_id: int) -> bool:
             conversation.save(update_fields=["active_at"])
     except ValidationError:
         return False
+    announce(next_run)
     return True

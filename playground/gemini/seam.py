@@ -86,6 +86,8 @@ class Stored:
     headers: Mapping[str, str]
     is_pending: bool = False
     """As far as the fold has heard, the upstream is still working on it."""
+    is_settled: bool = False
+    """It has a status that is known to be final. Background work may have one that is neither."""
 
 
 class Fold(Protocol):

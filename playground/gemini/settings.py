@@ -7,6 +7,7 @@ from playground.gemini.json_types import JsonObject, without_unset
 JSON_TYPE = "application/json"
 ENUM_TYPE = "text/x.enum"
 PLAIN_TYPE = "text/plain"
+DEEP_RESEARCH = "deep-research"
 
 
 @dataclass(frozen=True)
@@ -80,6 +81,9 @@ class Settings:
     """The fields of a dynamic agent config."""
     visualization: str = ""
     collaborative_planning: bool | None = None
+    webhook_uris: list[str] = field(default_factory=list)
+    """They take the place of the registered webhooks, for this request."""
+    webhook_metadata: JsonObject | None = None
 
     without_signatures: bool | None = None
     """Leave out the thought signatures of every earlier turn, in this run and in all that follow it."""

@@ -3,13 +3,18 @@
 import asyncio
 import logging
 from collections.abc import Awaitable, Callable
+from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 
 from channels.db import database_sync_to_async
 
-from playground.core.live import layer, push, user_group
+from playground.core.live import layer, user_group
 from playground.gemini.errors import Failure, Kind, UpstreamError
+from playground.gemini.json_types import JsonObject
 from playground.gemini.reply import Status
+from playground.gemini.seam import Stored
+from playground.runs.badges import badge_push
 from playground.runs.broadcast import Broadcast
 from playground.runs.calls import Calls
 from playground.runs.closing import conclude, save_ending, with_audio_gathered
@@ -19,7 +24,7 @@ from playground.runs.jobs import Job
 from playground.runs.media import ReplyMedia
 from playground.runs.models import Run
 from playground.runs.scene import Activity, Scene
-from playground.runs.stored_work import StoredWork, stored_work
+from playground.runs.stored_work import ANSWER_SECONDS, StoredWork, stored_work
 from playground.runs.verdicts import verdicts_on
 from playground.runs.writer import Writer
 from playground.schemas.worker import warm_worker
@@ -46,7 +51,8 @@ class ActiveRun:
         self.broadcast = Broadcast(run.pk, self._scene)
         self._job, self._media, self._writer = job, media, writer
         self._exchanges = Exchanges(run, job, progress, media, self.broadcast.note_change)
-        self._calls = Calls(self._exchanges, save_events)
+        self._save_events = save_events
+        self._calls = Calls(self._exchanges, self._save_changes)
         self._imposed_ending: Ending | None = None
         self._is_saved = self._is_unsaved = self._was_deleted = False
         if job.request.output.kind != "text" or job.settings.functions:
@@ -56,6 +62,9 @@ class ActiveRun:
         self._imposed_ending = self._imposed_ending or (status, failure)
         self._calls.interrupt()
 
+    def wake(self) -> None:
+        self._calls.follower.wake()
+
     async def carry_out(self) -> None:
         status, failure = await self._ending()
         stored = self.progress.fold.stored()
@@ -63,14 +72,32 @@ class ActiveRun:
             if status != Status.STOPPED:
                 # The server is stopping. The work goes on at the upstream, and the next start takes it over.
                 return
-            if stored.is_pending and (refusal := await self._stored_work()[-1].cancel()):
-                failure = replace(refusal, kind=Kind.NOT_CANCELLED)
+            status, failure = await self._cancel(stored)
         await self._close(status, failure)
         await self.broadcast.end()
-        await layer().group_send(user_group(self.run.user_id), push(ended=self.run.pk, unseen=self.run.is_unseen))
+        await layer().group_send(user_group(self.run.user_id), badge_push(self.run))
         if self._was_deleted:
             for work in self._stored_work():
                 await work.delete()
+
+    async def _cancel(self, stored: Stored) -> Ending:
+        refusal = None if stored.is_settled else await self._stored_work()[-1].cancel()
+        # It may have finished just before. Either way, what it wrote and cost is kept.
+        with suppress(UpstreamError):
+            await self._exchanges.fetch(stored, ANSWER_SECONDS)
+        if (fetched := self.progress.fold.stored()) and fetched.is_settled:
+            return self._own_ending()
+        return Status.STOPPED, refusal and replace(refusal, kind=Kind.NOT_CANCELLED)
+
+    def _own_ending(self) -> Ending:
+        """How the reply stands by what the upstream has said of it."""
+        fold = self.progress.fold
+        status, failure = fold.status(self._job.request.is_streamed), fold.reply.failure
+        if status == Status.INTERRUPTED:
+            return status, Failure(Kind.CUT)
+        if status == Status.FAILED and not (failure or fold.reply.candidates):
+            return status, Failure(Kind.EMPTY)
+        return status, failure
 
     async def _ending(self) -> Ending:
         fold, task = self.progress.fold, self._calls.task
@@ -79,12 +106,7 @@ class ActiveRun:
             return self._imposed_ending
         match task.exception():
             case None:
-                status, failure = fold.status(self._job.request.is_streamed), fold.reply.failure
-                if status == Status.INTERRUPTED:
-                    return status, Failure(Kind.CUT)
-                if status == Status.FAILED and not (failure or fold.reply.candidates):
-                    return status, Failure(Kind.EMPTY)
-                return status, failure
+                return self._own_ending()
             case UpstreamError(failure=failure):
                 was_cut = failure.kind == Kind.CUT or (failure.kind in (Kind.TIMEOUT, Kind.GONE) and fold.reply.size)
                 if was_cut:
@@ -111,11 +133,17 @@ class ActiveRun:
             await asyncio.sleep(SAVE_AGAIN_SECONDS)
         self._is_saved, self._is_unsaved = True, False
 
+    async def _save_changes(self, changes: JsonObject) -> None:
+        for name, value in changes.items():
+            setattr(self.run, name, value)
+        await self._save_events()
+        await self._writer.write(partial(Run.objects.filter(pk=self.run.pk).update, **changes))
+
     def _save(self) -> None:
         self._was_deleted = not save_ending(self.run, self.progress)
 
     def _stored_work(self) -> list[StoredWork]:
-        job = self._job
+        job = self._exchanges.job
         return stored_work(job.settings.protocol, self.progress.upstream_ids, job.endpoint, job.is_trusted)
 
     def _scene(self) -> Scene:

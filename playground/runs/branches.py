@@ -3,7 +3,6 @@
 from collections import defaultdict
 from collections.abc import Sequence
 
-from playground.connections.models import Connection
 from playground.files.models import Attachment
 from playground.gemini.errors import Kind
 from playground.gemini.json_types import JsonObject
@@ -14,7 +13,7 @@ from playground.runs.models import Turn, TurnFile
 
 _HISTORY_FIELDS = (
     *("pk", "role", "protocol", "content", "run__status", "run__failure", "run__drops_signatures"),
-    *("run__connection_id", "run__upstream_ids"),
+    *("run__stored_under", "run__upstream_ids"),
 )
 # After any other ending, what the upstream stored may differ from what was shown.
 _WHOLE_AT_THE_UPSTREAM = (Status.COMPLETE, Status.NEEDS_ACTION, Status.TRUNCATED)
@@ -62,7 +61,7 @@ def refuses_prompt(failure: JsonObject | None, reply: Reply) -> bool:
 
 
 def history_up_to(
-    tip: Turn | None, prompt: Message | None, connection: Connection, *, drop_signatures: bool = False
+    tip: Turn | None, prompt: Message | None, fingerprint: str, *, drop_signatures: bool = False
 ) -> tuple[list[Message], list[Attachment]]:
     """The messages of a branch and then the prompt, with the branch's files.
 
@@ -76,7 +75,7 @@ def history_up_to(
     for row in rows:
         status = row.run__status
         if not (skips_prompt or status == Status.FAILED):
-            is_there = row.run__connection_id == connection.pk
+            is_there = row.run__stored_under == fingerprint
             can_be_built_on = is_there and status in _WHOLE_AT_THE_UPSTREAM and row.run__upstream_ids
             answers = newest_first[-1].content.get("answers", ()) if newest_first else ()
             stored_id = row.run__upstream_ids[-1] if can_be_built_on else ""

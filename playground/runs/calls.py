@@ -8,6 +8,7 @@ from dataclasses import replace
 
 from playground.core import limits
 from playground.gemini.errors import Failure, Kind, UpstreamError
+from playground.gemini.json_types import JsonObject
 from playground.gemini.media import encode_body
 from playground.gemini.protocols import ADAPTERS
 from playground.gemini.seam import Request
@@ -21,11 +22,12 @@ from playground.runs.uploads import Upload, with_large_files_uploaded
 class Calls:
     """Starts at once, as `task`, which raises UpstreamError if it fails."""
 
-    def __init__(self, exchanges: Exchanges, save_events: Callable[[], Awaitable[None]]) -> None:
+    def __init__(self, exchanges: Exchanges, save: Callable[[JsonObject], Awaitable[None]]) -> None:
+        """`save` stores the events so far, and changes to the run's fields."""
         self.wait: Wait | None = None
         self.upload: Upload | None = None
         self.follower = Follower(exchanges)
-        self._exchanges, self._save_events = exchanges, save_events
+        self._exchanges, self._save = exchanges, save
         self._job, self._fold = exchanges.job, exchanges.progress.fold
         self._is_creating = self._is_interrupted = False
         is_adopted = bool(exchanges.progress.events)
@@ -40,14 +42,15 @@ class Calls:
     async def _get_whole_answer(self) -> None:
         await let_a_rush_pass()
         first = await self._begin()
-        if first.is_background and self._fold.stored():
-            await self._save_events()
         for _ in range(limits.REQUESTS_PER_ANSWER - 1):
             stored = self._fold.stored()
-            if stored and stored.is_pending and not first.is_streamed:
-                await self.follower.follow()
-            request = self._fold.continuation(first)
-            if request is None or first.is_background:
+            # An agent may go into the background without being asked to.
+            if stored and (first.is_background or (stored.is_pending and not first.is_streamed)):
+                await self._save({"is_background": True, "upstream_id": self._exchanges.progress.searchable_id})
+                if not stored.is_settled:
+                    await self.follower.follow()
+                return
+            if (request := self._fold.continuation(first)) is None:
                 return
             await self._send_with_retries(request)
 
@@ -59,6 +62,7 @@ class Calls:
         except UpstreamError as error:
             if request.replay is None or self._exchanges.output_size or not _may_mean_expired(error.failure):
                 raise
+        await self._save({"request": self._job.record_of(request.replay)})
         return await self._send_with_files(request.replay)
 
     async def _send_with_files(self, request: Request) -> Request:

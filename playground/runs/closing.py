@@ -17,7 +17,7 @@ from playground.runs.signals import run_finished
 
 _BILL_FIELDS = [field.name for field in Bill._meta.fields]
 _ENDING_FIELDS = [*_BILL_FIELDS, "status", "failure", "verdicts", "first_token_ms", "first_answer_ms", "total_ms"]
-_ENDING_FIELDS += ["upstream_ids", "is_unseen"]
+_ENDING_FIELDS += ["upstream_ids", "upstream_id", "is_unseen"]
 
 
 def with_audio_gathered(run: Run, progress: Progress, media: ReplyMedia) -> Progress:
@@ -29,7 +29,7 @@ def conclude(run: Run, progress: Progress, facts: ModelFacts | None, status: Sta
     """Fill in the ending, in memory."""
     run.status = status.value
     run.failure = asdict(failure) if failure else None
-    run.upstream_ids = progress.upstream_ids
+    run.upstream_ids, run.upstream_id = progress.upstream_ids, progress.searchable_id
     run.is_unseen = run.is_background and status != Status.STOPPED
     run.first_token_ms, run.first_answer_ms = progress.first_token_ms, progress.first_answer_ms
 

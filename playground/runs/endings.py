@@ -53,6 +53,7 @@ class Ending:
     leaves_history: bool = False
     refuses_prompt: bool = False
     retry_after_ms: int = 0
+    may_have_started: bool = False
 
 
 _REWORD = _("Reword the prompt and run it again.")
@@ -84,6 +85,7 @@ _REASONS = {
     "INCOMPLETE": (_("It ended before it was finished"), _("Raise the output limit, or ask the model to continue.")),
     "CONTINUATION": (_("The rest of the answer could not be fetched"), _("Ask the model to continue.")),
 }
+_UNCONFIRMED = (Kind.BUSY, Kind.TIMEOUT, Kind.CUT, Kind.SHUTDOWN, Kind.UNREADABLE)
 _UNEXPLAINED = (_("The service ended it without saying why"), _RETRY)
 
 
@@ -103,6 +105,7 @@ def reply_ending(run: Run, reply: Reply) -> Ending | None:
             concerns_signatures=failure.kind == Kind.SIGNATURE,
             leaves_history=run.status == Status.FAILED and bool(reply.size),
             refuses_prompt=refuses_prompt(run.failure, reply),
+            may_have_started=run.is_background and not run.upstream_ids and failure.kind in _UNCONFIRMED,
             retry_after_ms=round((failure.retry_after or 0) * 1000) if failure.is_transient else 0,
         )
     if reply.block_reason or (reply.block_message and not reply.candidates):

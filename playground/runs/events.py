@@ -6,6 +6,7 @@ from collections.abc import Iterable, Sequence
 from enum import StrEnum
 from typing import NamedTuple
 
+from playground.core import limits
 from playground.gemini.json_types import JsonObject
 from playground.gemini.protocols import ADAPTERS
 
@@ -48,6 +49,12 @@ class Progress:
     def upstream_ids(self) -> list[str]:
         stored = self.fold.stored()
         return list(dict.fromkeys([*self._earlier_ids, *([stored.id] if stored else [])]))
+
+    @property
+    def searchable_id(self) -> str:
+        """The latest upstream id, if a database can index it."""
+        id = "".join(self.upstream_ids[-1:])
+        return id if id.isprintable() and len(id) <= limits.UPSTREAM_ID_CHARACTERS else ""
 
     def apply(self, event: Event, response: JsonObject | None = None) -> None:
         """`response` is the event's text, for a caller that has parsed it already."""

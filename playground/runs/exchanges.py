@@ -14,7 +14,7 @@ from playground.gemini.json_types import JsonObject
 from playground.gemini.seam import Request, Stored
 from playground.gemini.transport import GENERATION_SECONDS, exchange
 from playground.runs.events import Event, EventKind, Progress
-from playground.runs.jobs import Job
+from playground.runs.jobs import Job, with_current_key
 from playground.runs.media import ReplyMedia
 from playground.runs.models import Run
 
@@ -49,8 +49,12 @@ class Exchanges:
         self._log(EventKind.RESUMED)
         await self._call("GET", stored.stream_path, stored.headers, GENERATION_SECONDS, is_streamed=True)
 
-    async def fetch(self, stored: Stored) -> None:
-        await self._call("GET", stored.path, stored.headers, PROMPT_ANSWER_SECONDS)
+    async def fetch(self, stored: Stored, seconds: float = PROMPT_ANSWER_SECONDS) -> None:
+        await self._call("GET", stored.path, stored.headers, seconds)
+
+    async def reread_key(self) -> None:
+        """Its owner may have typed a new one while the run was waiting."""
+        self.job = await database_sync_to_async(with_current_key, thread_sensitive=False)(self.job)
 
     async def _call(
         self,

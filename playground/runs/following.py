@@ -1,9 +1,10 @@
 """Following work that goes on at the upstream. Only GETs are sent here, so nothing is ever paid for twice."""
 
 import asyncio
+from collections.abc import Coroutine
 from dataclasses import dataclass, replace
 
-from playground.gemini.errors import Failure, Kind, UpstreamError
+from playground.gemini.errors import Kind, UpstreamError, is_error
 from playground.gemini.seam import Stored
 from playground.runs.exchanges import Exchanges
 
@@ -16,16 +17,8 @@ FRUITLESS_STREAMS = 3
 # An upstream may not know a run for a moment after it has started it.
 REFUSED_FETCHES = 3
 
-_PASSING = (
-    Kind.RATE,
-    Kind.DAILY_QUOTA,
-    Kind.BUSY,
-    Kind.UNREACHABLE,
-    Kind.CERTIFICATE,
-    Kind.TIMEOUT,
-    Kind.CUT,
-    Kind.UNREADABLE,
-)
+# Answers about the run itself. Any other failure is the way there, and a run that costs money outlasts those.
+_FINAL_REFUSALS = (Kind.REQUEST, Kind.BLOCKED, Kind.BROKEN_OUTPUT, Kind.MODEL, Kind.CANCELLED, Kind.ENDLESS)
 
 
 @dataclass(frozen=True)
@@ -48,18 +41,35 @@ class Follower:
         self._exchanges = exchanges
         self._fruitless_streams = 0 if exchanges.job.settings.stream else FRUITLESS_STREAMS
         self._refusals = 0
+        self._woken = asyncio.Event()
+
+    def wake(self) -> None:
+        """Fetch now, because there is news."""
+        self._woken.set()
 
     async def follow(self) -> None:
         """Return once the work has ended. Raises UpstreamError if the upstream will not tell any more."""
         self._say(None)
         while True:
             is_overdue = self.watch and self.watch.is_overdue
-            if self._stored.is_pending and self._fruitless_streams < FRUITLESS_STREAMS and not is_overdue:
-                await self._stream()
+            if not self._stored.is_settled and self._fruitless_streams < FRUITLESS_STREAMS and not is_overdue:
+                await self._unless_woken(self._stream())
+            self._woken.clear()
             # A resumed stream can repeat or skip, so the whole of it has the last word.
             if await self._fetch_has_ended():
                 return
-            await asyncio.sleep(pause_seconds(self._exchanges.elapsed_ms / 1000))
+            await self._unless_woken(asyncio.sleep(pause_seconds(self._exchanges.elapsed_ms / 1000)))
+
+    async def _unless_woken(self, work: Coroutine[None, None, None]) -> None:
+        working, waking = asyncio.create_task(work), asyncio.create_task(self._woken.wait())
+        try:
+            await asyncio.wait([working, waking], return_when=asyncio.FIRST_COMPLETED)
+        finally:
+            waking.cancel()
+            working.cancel()
+            await asyncio.wait([working])
+        if not working.cancelled():
+            working.result()
 
     @property
     def _stored(self) -> Stored:
@@ -82,22 +92,27 @@ class Follower:
         try:
             await self._exchanges.fetch(self._stored)
         except UpstreamError as error:
-            failure = error.failure
-            self._refusals += failure.kind not in _PASSING or not self._stored.is_pending
-            if self._refusals < REFUSED_FETCHES:
-                self._say(failure.kind if failure.kind in _PASSING else None)
-                return False
-            if self._stored.is_pending:
-                raise UpstreamError(_explained(failure)) from None
-            return True
+            return await self._give_in(error)
         self._refusals = 0
         self._say(None)
-        return not self._stored.is_pending
+        return self._stored.is_settled
+
+    async def _give_in(self, error: UpstreamError) -> bool:
+        """Whether a failed fetch is the end of it."""
+        failure = error.failure
+        # A proxy's own 404 says nothing about the run.
+        is_gone = failure.kind == Kind.ADDRESS and is_error(error.body)
+        is_final = is_gone or failure.kind in _FINAL_REFUSALS or self._stored.is_settled
+        self._refusals = self._refusals + 1 if is_final else 0
+        if self._refusals < REFUSED_FETCHES:
+            self._say(None if is_final else failure.kind)
+            if failure.kind in (Kind.KEY, Kind.PERMISSION):
+                await self._exchanges.reread_key()
+            return False
+        if self._stored.is_settled:
+            return True
+        raise UpstreamError(replace(failure, kind=Kind.GONE) if is_gone else failure) from None
 
     def _say(self, trouble: Kind | None) -> None:
         self.watch = Watch(trouble, self._exchanges.elapsed_ms >= OVERDUE_SECONDS * 1000)
         self._exchanges.on_change()
-
-
-def _explained(failure: Failure) -> Failure:
-    return replace(failure, kind=Kind.GONE) if failure.kind == Kind.ADDRESS else failure

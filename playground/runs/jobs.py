@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
 from django.core.exceptions import ValidationError
+from django.utils.crypto import salted_hmac
 from django.utils.translation import gettext as _
 
 from playground.accounts.models import User
@@ -64,19 +65,29 @@ class Job:
     request: Request = field(repr=False)
     files: dict[str, Attachment]
 
+    @property
+    def fingerprint(self) -> str:
+        return _fingerprint(self.endpoint)
+
+    def record_of(self, request: Request) -> JsonObject:
+        return {"url": self.endpoint.url(request.path), "body": request.without_history()}
+
 
 def prepare_job(
     user: User, connection: Connection, settings: Settings, after: Turn | None, prompt: Prompt | None
 ) -> Job:
     """Build the request that follows the turn `after`. Raises ValidationError if it cannot be sent."""
     sent = Message("user", prompt.content()) if prompt else None
-    history, files = history_up_to(after, sent, connection, drop_signatures=bool(settings.without_signatures))
+    endpoint = _endpoint_of(connection)
+    history, files = history_up_to(
+        after, sent, _fingerprint(endpoint), drop_signatures=bool(settings.without_signatures)
+    )
     files += prompt.files if prompt else []
     secrets = secrets_for(user, settings.tools)
     request = ADAPTERS[settings.protocol].build_request(settings, history, secrets)
     if not connection.is_managed_by(user):
         _check_shared_key(connection, request, after)
-    return _job(user, connection, settings, request, secrets, files)
+    return _job(user, connection, endpoint, settings, request, secrets, files)
 
 
 def _check_shared_key(connection: Connection, request: Request, after: Turn | None) -> None:
@@ -103,16 +114,38 @@ def job_to_follow(user: User, connection: Connection, settings: Settings) -> Job
     except ValidationError:
         secrets = {}
     request = ADAPTERS[settings.protocol].build_request(replace(settings, tools=[]), [])
-    return _job(user, connection, settings, request, secrets, [])
+    return _job(user, connection, _endpoint_of(connection), settings, request, secrets, [])
+
+
+def with_current_key(job: Job) -> Job:
+    connection = Connection.objects.filter(pk=job.connection.pk, base_url=job.endpoint.base_url).first()
+    try:
+        return replace(job, endpoint=replace(job.endpoint, key=connection.endpoint().key)) if connection else job
+    except UpstreamError:
+        return job
+
+
+def _endpoint_of(connection: Connection) -> Endpoint:
+    try:
+        return connection.endpoint()
+    except UpstreamError as error:
+        raise ValidationError(f"{error.failure.message} {ADVICE[error.failure.kind].remedy}") from None
+
+
+def _fingerprint(endpoint: Endpoint) -> str:
+    """Tells one upstream project from another without giving its key away."""
+    return salted_hmac("project", f"{endpoint.base_url}\n{endpoint.key}", algorithm="sha256").hexdigest()
 
 
 def _job(
-    user: User, connection: Connection, settings: Settings, request: Request, secrets: Secrets, files: list[Attachment]
+    user: User,
+    connection: Connection,
+    endpoint: Endpoint,
+    settings: Settings,
+    request: Request,
+    secrets: Secrets,
+    files: list[Attachment],
 ) -> Job:
-    try:
-        endpoint = connection.endpoint()
-    except UpstreamError as error:
-        raise ValidationError(f"{error.failure.message} {ADVICE[error.failure.kind].remedy}") from None
     endpoint = replace(endpoint, other_secrets=tuple(value for each in secrets.values() for value in each.values()))
     facts, by_id = model_facts(connection, request.model), {str(file.pk): file for file in files}
     return Job(user, connection, endpoint, connection.is_trusted(), settings, facts, request, by_id)
@@ -147,7 +180,8 @@ def store_run(job: Job, parent: Turn, worker: str) -> Run:
         is_simulated=job.connection.is_simulated,
         model=job.request.model,
         settings=job.settings.to_json(),
-        request={"url": job.endpoint.url(job.request.path), "body": job.request.without_history()},
+        request=job.record_of(job.request),
+        stored_under="" if job.settings.store is False and not job.request.is_background else job.fingerprint,
         output=job.request.output.kind,
         drops_signatures=bool(job.settings.without_signatures),
         is_background=job.request.is_background,

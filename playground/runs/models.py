@@ -78,6 +78,10 @@ class Run(Bill):
     asks_for_plan = models.BooleanField(default=False)
     upstream_ids = PayloadField(default=list)
     """What the upstream stores of this run, one id for each exchange. Only this run may delete them."""
+    upstream_id = models.CharField(max_length=limits.UPSTREAM_ID_CHARACTERS, blank=True, db_index=True)
+    """The last of them, by which a webhook names the run. Background work has it from the start."""
+    stored_under = models.CharField(max_length=64, blank=True)
+    """The fingerprint of the address and key that may build on it. Blank if storing was off."""
 
     status = models.CharField(max_length=16, default=Status.RUNNING.value)
     worker = models.CharField(max_length=100)

@@ -84,6 +84,8 @@ def render_block(scene: Scene, spot: Spot, block: Block, text_html: str | None) 
             }
         case Media():
             name, context["attachment"] = "media", scene.files.get(block.attachment_id)
+            # The next turn would go to the agent, and start another paid task.
+            context["is_from_agent"] = scene.run.is_background
         case Call():
             return render_call(scene, spot, block)
         case ToolCall() | ToolResult() | Code() | CodeOutput():

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from django.utils.translation import gettext as _
 
+from playground.gemini.fences import fenced
 from playground.gemini.reply import Candidate, Code, CodeOutput, Media, Text
 from playground.rendering import displayable, marked_markdown
 from playground.runs.sources import NumberedSource, cited_numbers, numbered_sources, one_line
@@ -32,16 +33,16 @@ def _blocks(candidate: Candidate, is_json: bool) -> Iterator[str]:
     for position, block in enumerate(candidate.blocks):
         match block:
             case Text(is_thought=False) if is_json:
-                yield _fenced(block.text, "json")
+                yield fenced(block.text, "json")
             case Text(is_thought=False):
                 yield marked_markdown(block.text, cited_numbers(candidate.grounding, position))
             case Media(is_thought=False):
                 note = _("A generated file (%(type)s) belongs here. Download it from the conversation.")
                 yield f"*{note % {'type': _as_text(block.mime_type)}}*"
             case Code():
-                yield _fenced(block.code, re.sub(r"\W", "", block.language.lower()))
+                yield fenced(block.code, re.sub(r"\W", "", block.language.lower()))
             case CodeOutput() if block.output:
-                yield _fenced(block.output, "text")
+                yield fenced(block.output, "text")
 
 
 def _source_lines(source: NumberedSource) -> Iterator[str]:
@@ -58,8 +59,3 @@ def _linked(title: str, link: str) -> str:
 
 def _as_text(text: str) -> str:
     return _MARKUP.sub(r"\\\g<0>", one_line(text))
-
-
-def _fenced(code: str, language: str) -> str:
-    fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", code))])
-    return "\n".join([fence + language, code.strip("\n"), fence])

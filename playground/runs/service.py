@@ -10,11 +10,12 @@ from asgiref.sync import async_to_sync
 from django.db import transaction
 from django.db.models import QuerySet
 
-from playground.core.live import layer
+from playground.core.live import layer, user_group
 from playground.gemini.errors import Failure, Kind
 from playground.gemini.protocols import ADAPTERS
 from playground.gemini.reply import Status
 from playground.runs.active import ActiveRun
+from playground.runs.badges import badge_push
 from playground.runs.events import Progress
 from playground.runs.jobs import Job, store_run
 from playground.runs.media import ReplyMedia
@@ -45,6 +46,10 @@ class Runner:
                 await work.delete()
 
         self._from_any_thread(lambda: self._keep(delete_all()))
+
+    def announce(self, run: Run) -> None:
+        message = badge_push(run)
+        self._from_any_thread(lambda: self._keep(layer().group_send(user_group(run.user_id), message)))
 
     def _from_any_thread(self, call: Callable[..., None], *arguments: object) -> None:
         # In a request's context, a task would lose the database when the request ends.
@@ -97,6 +102,9 @@ class Runner:
             if signal["type"] == "stop":
                 if active:
                     active.end_early(Status.STOPPED)
+            elif signal["type"] == "wake":
+                if active:
+                    active.wake()
             elif not (active and await active.broadcast.send_snapshot(signal["audience"], signal["to"])):
                 await layer().send(signal["to"], {"type": "run.ended", "run": signal["run"]})
 
@@ -141,6 +149,17 @@ def stop_runs(runs: QuerySet[Run]) -> None:
     running.update(stop_requested=True)
     for run_id, worker in running.values_list("pk", "worker"):
         async_to_sync(layer().send)(worker, {"type": "stop", "run": run_id})
+
+
+async def wake_run(run_id: int, worker: str) -> None:
+    """Have a background run fetch its result now."""
+    await layer().send(worker, {"type": "wake", "run": run_id})
+
+
+def announce(run: Run) -> None:
+    """From any thread, tell the user's open pages how a run stands that none of them started."""
+    if _runner:
+        _runner.announce(run)
 
 
 def delete_upstream(runs: QuerySet[Run]) -> None:

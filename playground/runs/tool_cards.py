@@ -76,7 +76,7 @@ def render_grounding(scene: Scene, candidate: Candidate) -> str:
     context = {
         "run": scene.run,
         "spot": Spot(scene.run.pk, candidate),
-        "sources": places + others[:shown],
+        "sources": sorted(places + others[:shown], key=lambda each: each.number),
         "folded": others[shown:],
         "queries": queries,
         "fetched": [

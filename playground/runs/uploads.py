@@ -9,7 +9,6 @@ from datetime import timedelta
 
 from channels.db import database_sync_to_async
 from django.utils import timezone
-from django.utils.crypto import salted_hmac
 
 from playground.core import limits, outbound
 from playground.files.models import Attachment, RemoteCopy
@@ -82,12 +81,8 @@ async def _upload(job: Job, file: Attachment, on_progress: Callable[[Upload | No
     return uploaded.uri
 
 
-def _fingerprint(job: Job) -> str:
-    return salted_hmac("remote copy", f"{job.endpoint.base_url}\n{job.endpoint.key}", algorithm="sha256").hexdigest()
-
-
 def _recall(job: Job, digest: str) -> str | None:
-    copies = RemoteCopy.objects.filter(owner=job.user, content_id=digest, fingerprint=_fingerprint(job))
+    copies = RemoteCopy.objects.filter(owner=job.user, content_id=digest, fingerprint=job.fingerprint)
     return copies.filter(expires_at__gt=timezone.now() + LEAST_TIME_LEFT).values_list("uri", flat=True).first()
 
 
@@ -96,6 +91,6 @@ def _remember(job: Job, digest: str, uploaded: Uploaded) -> None:
     RemoteCopy.objects.update_or_create(
         owner=job.user,
         content_id=digest,
-        fingerprint=_fingerprint(job),
+        fingerprint=job.fingerprint,
         defaults={"uri": uploaded.uri, "expires_at": uploaded.expires_at},
     )

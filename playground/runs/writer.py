@@ -18,7 +18,7 @@ class Writer:
     def __init__(self) -> None:
         self._thread = ThreadPoolExecutor(1, thread_name_prefix="run-writer")
 
-    async def write(self, change: Callable[[], None]) -> bool:
+    async def write(self, change: Callable[[], object]) -> bool:
         """Apply a change after all earlier ones. Return whether the database took it."""
         return await asyncio.get_running_loop().run_in_executor(self._thread, _attempt, change)
 
@@ -27,7 +27,7 @@ class Writer:
         self._thread.shutdown()
 
 
-def _attempt(change: Callable[[], None]) -> bool:
+def _attempt(change: Callable[[], object]) -> bool:
     try:
         change()
     except DatabaseFault as fault:

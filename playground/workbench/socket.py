@@ -1,4 +1,4 @@
-"""A page's socket. The browser sends {"watch": run}, {"leave": run} and {"ping": true}; commands are POSTs."""
+"""A page's socket. The browser sends `watch`, `leave`, `badges` and `ping`; commands are POSTs."""
 
 import json
 from typing import Any
@@ -13,6 +13,7 @@ from playground.core import limits
 from playground.core.live import LiveConsumer, push, user_group
 from playground.gemini.json_types import as_object
 from playground.gemini.reply import Status
+from playground.runs.badges import badges_of
 from playground.runs.broadcast import audience_group
 from playground.runs.service import ask_for_snapshot
 from playground.workbench.transcript import stored_reply
@@ -38,6 +39,8 @@ class WorkbenchSocket(LiveConsumer):
                 await self._watch(run_id)
             case {"leave": int(run_id)}:
                 await self.leave(audience_group(run_id, self.audience))
+            case {"badges": _}:
+                self.post(push(badges=await database_sync_to_async(badges_of, thread_sensitive=False)(self.user.pk)))
             case {"ping": _}:
                 self.post(push(pong=True))
             case _:

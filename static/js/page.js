@@ -14,4 +14,4 @@ addEventListener("keydown", (event) => {
 // The server groups conversations by the reader's day.
 document.cookie = `zone=${Intl.DateTimeFormat().resolvedOptions().timeZone}; path=/; max-age=31536000; samesite=lax`;
 
-if (document.querySelector("[data-running]")) import("./run-badges.js");
+if (document.querySelector("[data-badge=running]")) import("./run-badges.js");

@@ -6,13 +6,15 @@ import { showNews } from "./toasts.js";
 const list = document.getElementById("conversation-list");
 const plainTitle = () => document.title.replace(/^● /, "");
 
-function noteEnd(run, isUnseen) {
-  const badge = list.querySelector(`[data-running="${run}"]`);
-  if (isUnseen && document.hidden) document.title = `● ${plainTitle()}`;
-  if (!badge || !isUnseen) return badge?.remove();
-  badge.outerHTML = `<span class="badge ended" data-unseen="${run}"></span>`;
-  const done = Object.assign(list.querySelector(`[data-unseen="${run}"]`), { textContent: list.dataset.done });
-  const link = done.closest("a");
+function show(link, state) {
+  const old = link.querySelector("[data-badge]");
+  if ((old?.dataset.badge ?? "") === state) return;
+  old?.remove();
+  if (!state) return;
+  const badge = Object.assign(document.createElement("span"), { className: "badge", textContent: list.dataset[state] });
+  link.appendChild(badge).dataset.badge = state;
+  if (state !== "unseen") return;
+  if (document.hidden) document.title = `● ${plainTitle()}`;
   if (!link.ariaCurrent) showNews(list.dataset.ended, link.firstElementChild.textContent, link.href);
 }
 
@@ -23,16 +25,27 @@ function noteWhatIsSeen() {
     fetch(marker.dataset.seen, { method: "POST", headers: { "X-CSRFToken": csrfToken() }, keepalive: true }).catch(() => {});
     marker.remove();
   }
-  list.querySelector("[aria-current] [data-unseen]")?.remove();
-  // The socket may have been down when this page's own reply ended.
-  const badge = list.querySelector("[aria-current] [data-running]");
-  if (document.getElementById(`r${badge?.dataset.running}`)?.matches(":not([data-status=running])")) badge.remove();
+  list.querySelector("[aria-current] [data-badge=unseen]")?.remove();
 }
 
-socket.addEventListener("push", ({ detail: { ended, unseen } }) => {
-  if (!ended) return;
-  noteEnd(ended, unseen);
+// A run may have ended before this page's socket opened, or while it was down.
+function catchUp() {
+  if (list.querySelector("[data-badge=running]")) socket.send({ badges: true });
+}
+
+socket.addEventListener("open", catchUp);
+socket.addEventListener("push", ({ detail: { thread, badge, badges } }) => {
+  if (!thread && !badges) return;
+  // An end says nothing of the thread's other runs, and a mock result may be about to start the next.
+  if (thread && !badge && !list.querySelector(`[aria-current][data-thread="${thread}"]`)) return catchUp();
+  for (const link of list.querySelectorAll(badges ? "[data-thread]" : `[data-thread="${thread}"]`)) {
+    show(link, badges ? badges[link.dataset.thread] ?? "" : badge);
+  }
   noteWhatIsSeen();
+});
+// A quick reply can end before the page has its badge.
+addEventListener("replies-changed", () => {
+  if (!document.querySelector("article[data-status=running]")) catchUp();
 });
 for (const type of ["replies-changed", "visibilitychange"]) addEventListener(type, noteWhatIsSeen);
 noteWhatIsSeen();

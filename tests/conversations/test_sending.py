@@ -28,9 +28,9 @@ def test_a_prompt_from_a_stale_tab_makes_a_branch_and_loses_nothing(bench, upstr
 
 def test_a_prompt_waits_for_the_running_reply(bench, upstream):
     upstream.stream(chunk("So far"), PAUSE)
-    run = bench.start("One")
+    bench.start("One")
     assert "still running" in bench.refusal("Two", "prompt")
-    assert f'data-running="{run}"' in bench.page("/")
+    assert 'data-badge="running"' in bench.page("/")
     upstream.resume()
 
 

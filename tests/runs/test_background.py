@@ -62,20 +62,56 @@ def test_a_run_that_the_service_has_lost_ends(bench, upstream):
 
 def test_a_create_that_may_have_started_work_is_not_sent_again(bench, upstream):
     upstream.answer(error(504, "timed out"), 504)
-    assert (bench.ask("Hello").status, creates(upstream)) == ("failed", 1)
+    reply = bench.ask("Hello")
+    assert (reply.status, creates(upstream)) == ("failed", 1)
+    assert "may have started the run" in reply.text
+
+
+def test_a_refused_key_or_a_proxys_404_does_not_abandon_the_run(bench, upstream):
+    upstream.answer(interaction("in_progress"))
+    for _ in range(2):
+        upstream.answer(b"404 page not found", 404)
+    upstream.answer(error(401, "no"), 401)
+    run = bench.start("Hello", stream="")
+    eventually(lambda: len(upstream.asked) == 2)
+    edit = {"name": "Fake", "base_url": upstream.url, "key": "a-new-key", "version": "v1beta", "auth": "header"}
+    bench.http.post(f"/connections/{bench.form['connection']}/", data=edit).raise_for_status()
+    upstream.answer(interaction("completed", "Done"))
+    assert (bench.ended(run).status, upstream.asked[-1].headers["x-goog-api-key"]) == ("complete", "a-new-key")
+
+
+def test_a_status_that_is_not_known_to_be_final_is_polled(bench, upstream):
+    for answer in ({"id": "v1_a"}, interaction("requires_continuation", "One"), interaction("completed", "One two")):
+        upstream.answer(answer)
+    reply = bench.ask("Hello", stream="")
+    assert (reply.status, bench.raw_text(reply.id), creates(upstream)) == ("complete", "One two", 1)
+
+
+def test_stop_keeps_a_report_that_had_just_finished(bench, upstream):
+    upstream.answer(interaction("in_progress"))
+    upstream.stream(PAUSE)
+    upstream.answer(REFUSED, 400)
+    upstream.answer(interaction("completed", "The report", usage={"total_output_tokens": 95_000}))
+    run = bench.start("Hello", agent="my-agent", background="", stream="")
+    eventually(lambda: len(upstream.asked) == 2)
+    bench.http.post(f"/runs/{run}/stop/")
+    reply = bench.ended(run)
+    assert (reply.status, bench.raw_text(run)) == ("complete", "The report")
+    assert "95,000 out" in reply.text
 
 
 @pytest.mark.parametrize(("status", "is_confirmed"), [(200, True), (500, False)])
 def test_stop_cancels_at_the_service_even_before_the_id_has_come(bench, upstream, status, is_confirmed):
     upstream.stream(PAUSE, interaction("in_progress"))
     upstream.answer(interaction("cancelled") if is_confirmed else error(500, "no"), status)
+    upstream.answer(interaction("in_progress"))
     run = bench.start("Hello")
     eventually(lambda: upstream.asked)
     bench.http.post(f"/runs/{run}/stop/")
     bench.snapshot(run)
     upstream.resume()
     reply = bench.ended(run)
-    assert calls_made(upstream) == ["POST interactions", "POST interactions/v1_a/cancel"]
+    assert calls_made(upstream) == ["POST interactions", "POST interactions/v1_a/cancel", "GET interactions/v1_a"]
     assert (reply.status, "did not confirm" not in reply.text) == ("stopped", is_confirmed)
 
 
@@ -83,9 +119,9 @@ def test_the_list_says_done_until_the_reply_has_been_seen(bench, upstream):
     upstream.answer(interaction("in_progress"))
     upstream.answer(interaction("completed", "Done"))
     run = bench.ask("Hello", stream="").id
-    assert f'data-unseen="{run}"' in bench.page("/")
+    assert 'data-badge="unseen"' in bench.page("/")
     bench.http.post(f"/runs/{run}/seen/").raise_for_status()
-    assert "data-unseen" not in bench.page("/")
+    assert "data-badge" not in bench.page("/")
 
 
 @pytest.mark.parametrize("end", ["kill", "stop"])
@@ -117,13 +153,14 @@ def test_a_run_that_is_hours_old_is_polled_rarely_and_can_be_given_up(own_server
     own_server.sql("UPDATE runs_run SET started_at = datetime('now', '-3 hours')")
     upstream.answer(interaction("in_progress"))
     upstream.answer(interaction("cancelled"))
+    upstream.answer(interaction("cancelled"))
     own_server.start()
 
     bench.showing(run, "Give up")
     eventually(lambda: len(upstream.asked) == 3)
     bench.http.post(f"/runs/{run}/stop/")
     assert "Stopped 3 h 0 min" in bench.ended(run).text
-    assert calls_made(upstream)[2:] == ["GET interactions/v1_a", "POST interactions/v1_a/cancel"]
+    assert calls_made(upstream)[2:4] == ["GET interactions/v1_a", "POST interactions/v1_a/cancel"]
 
 
 def test_polls_slow_down():

@@ -33,20 +33,22 @@ def test_an_expired_chain_is_replayed(bench, upstream):
     upstream.answer(NOT_FOUND, 404)
     upstream.stream(*saying("Two", id="int-2"))
     bench.ask("First")
-    assert bench.ask("Second").status == "complete"
+    reply = bench.ask("Second")
+    assert reply.status == "complete"
+    assert "previous" not in bench.server.sql("SELECT request FROM runs_run WHERE turn_id = ?", reply.id)[0][0]
     assert "previous_interaction_id" not in upstream.last_body
     assert sent_texts(upstream.last_body) == ["First", "One", "Second"]
 
 
-@pytest.mark.parametrize("change", ["store off", "another connection"])
+@pytest.mark.parametrize("change", ["store off", "was not stored", "another key"])
 def test_the_history_is_replayed_when_it_is_not_stored_there(bench, upstream, change):
     upstream.stream(*saying("One"))
     upstream.stream(*saying("Two", id="int-2"))
-    bench.ask("First")
+    bench.ask("First", store="no" if change == "was not stored" else "")
     if change == "store off":
         bench.form["store"] = "no"
-    else:
-        bench.connect_to(upstream.url, name="Another")
+    elif change == "another key":
+        bench.connect_to(upstream.url, key="another-key", name="Another")
     bench.ask("Second")
     assert "previous_interaction_id" not in upstream.last_body
     assert sent_texts(upstream.last_body) == ["First", "One", "Second"]

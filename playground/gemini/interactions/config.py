@@ -3,9 +3,8 @@
 from playground.gemini.declarations import json_parameters, openapi_to_json_schema
 from playground.gemini.json_types import JsonObject, without_unset
 from playground.gemini.seam import Secrets
-from playground.gemini.settings import ENUM_TYPE, JSON_TYPE, PLAIN_TYPE, Settings
+from playground.gemini.settings import DEEP_RESEARCH, ENUM_TYPE, JSON_TYPE, PLAIN_TYPE, Settings
 
-DEEP_RESEARCH = "deep-research"
 _NEVER_PLACED = (
     *("top_k", "candidate_count", "presence_penalty", "frequency_penalty", "response_logprobs", "logprobs"),
     *("civic_answers", "thinking_budget"),

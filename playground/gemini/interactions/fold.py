@@ -1,10 +1,10 @@
 from dataclasses import replace
-from itertools import pairwise
+from itertools import dropwhile, pairwise
 
 from playground.gemini.errors import Kind
 from playground.gemini.extra import merge
 from playground.gemini.interactions.contents import INPUT_STEPS, listed
-from playground.gemini.interactions.outcome import CONTINUES, PENDING, outcome_of, status_of, usage_of
+from playground.gemini.interactions.outcome import CONTINUES, FINAL, PENDING, outcome_of, status_of, usage_of
 from playground.gemini.interactions.paths import stored_at
 from playground.gemini.interactions.request import TRANSLATED, is_unstored
 from playground.gemini.interactions.sources import grounding_of
@@ -115,8 +115,8 @@ class InteractionsFold:
     def stored(self) -> Stored | None:
         if is_unstored(self._fields):
             return None
-        is_pending = status_of(self._fields) in PENDING
-        return stored_at(as_text(self._fields.get("id")), self._transcript.last_event_id, is_pending)
+        id, status = as_text(self._fields.get("id")), status_of(self._fields)
+        return stored_at(id, self._transcript.last_event_id, status in PENDING, status in FINAL)
 
     def usages(self) -> list[Usage]:
         usage = usage_of(self._fields)
@@ -151,4 +151,5 @@ def _answer_steps(steps: list[JsonObject]) -> list[JsonObject]:
         pairs = enumerate(pairwise(types), 2)
         results = [at for at, pair in pairs if pair == ("function_call", "function_result")]
         steps = steps[max(inputs + results) :]
-    return [step for step in steps if step.get("type") not in INPUT_STEPS]
+    answer = dropwhile(lambda step: step.get("type") == "function_result", steps)
+    return [step for step in answer if step.get("type") not in INPUT_STEPS]

@@ -1,10 +1,10 @@
 """Earlier turns, of either protocol, as the steps of a request's `input`."""
 
 import json
-import re
 from collections.abc import Iterator, Sequence
 from itertools import count
 
+from playground.gemini.fences import fenced
 from playground.gemini.generate.history import PLACEHOLDER_SIGNATURE, parts_of
 from playground.gemini.interactions.contents import UNKNOWN_DELTA, arguments_of, items_field, items_of, listed
 from playground.gemini.interactions.files import file_content
@@ -100,8 +100,7 @@ def _content(part: JsonObject, resolution: str = "") -> JsonObject | None:
 
 
 def _fenced(label: str, text: str) -> JsonObject:
-    fence = "`" + max(re.findall("`{2,}", text), key=len, default="``")
-    return _text(f"\n{fence}{label}\n{text}\n{fence}\n")
+    return _text(f"\n{fenced(text, label)}\n")
 
 
 def _text(text: str) -> JsonObject:

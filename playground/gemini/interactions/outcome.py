@@ -11,6 +11,7 @@ from playground.gemini.reply import Status
 from playground.gemini.usage import Usage
 
 PENDING = ("queued", "in_progress")
+FINAL = ("completed", "requires_action", "idle", "incomplete", "failed", "cancelled", "budget_exceeded")
 CONTINUES = "requires_continuation"
 _ENDINGS = {
     "completed": (Status.COMPLETE, "STOP"),

@@ -9,10 +9,10 @@ CREATE_PATH = "interactions"
 HEADERS = MappingProxyType({"Api-Revision": "2026-05-20"})
 
 
-def stored_at(id: str, last_event_id: str = "", is_pending: bool = False) -> Stored | None:
+def stored_at(id: str, last_event_id: str = "", is_pending: bool = False, is_settled: bool = False) -> Stored | None:
     # No escape keeps an id of dots from being read as a step up the path.
     if not id.strip("."):
         return None
     path = f"{CREATE_PATH}/{quote(utf8(id), safe='')}"
     cursor = last_event_id and f"&last_event_id={quote(utf8(last_event_id), safe='')}"
-    return Stored(id, path, f"{path}/cancel", f"{path}?stream=true{cursor}", HEADERS, is_pending)
+    return Stored(id, path, f"{path}/cancel", f"{path}?stream=true{cursor}", HEADERS, is_pending, is_settled)

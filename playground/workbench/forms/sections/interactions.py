@@ -11,13 +11,12 @@ from playground.accounts.models import User
 from playground.core import limits
 from playground.gemini.facts import ModelFacts
 from playground.gemini.json_types import JsonObject
-from playground.gemini.settings import Settings
+from playground.gemini.settings import DEEP_RESEARCH, Settings
 from playground.schemas.forms import JsonObjectField
 from playground.workbench.forms.fields import SwitchField
 from playground.workbench.forms.sections.advanced import refuse_secrets
 from playground.workbench.forms.sections.base import DEFAULT, Note, Section, choice
 
-DEEP_RESEARCH = "deep-research"
 _STORE = [("", _("Default: stored")), ("yes", _("Stored")), ("no", _("Not stored"))]
 _KINDS = [("", _("By the agent's id")), (DEEP_RESEARCH, _("Deep Research")), ("dynamic", _("Dynamic"))]
 _AGENT_INPUT = {"list": "agents", "placeholder": _("None"), "autocapitalize": "off", "spellcheck": "false"}
@@ -64,6 +63,8 @@ class Interactions(Section):
     def notes(self, settings: Settings, facts: ModelFacts) -> Iterator[Note]:
         if settings.agent and settings.protocol == "interactions":
             yield "model", gettext("The agent answers instead.")
+            if settings.agent_kind == DEEP_RESEARCH and (settings.functions or settings.schema):
+                yield "agent", gettext("Deep Research refuses declared functions and schemas.")
 
     def summary(self, form: forms.Form, settings: Settings) -> str:
         if settings.agent:

@@ -1,0 +1,1 @@
+"""Webhooks that the playground delivers itself."""

@@ -1,0 +1,1 @@
+"""Creating and changing webhooks, at an upstream or here."""
