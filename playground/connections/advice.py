@@ -42,6 +42,10 @@ ADVICE = {
         _("These files are too large to send inline, and this connection has no Files API"),
         _("Attach smaller files or a URL, or use a connection to Google."),
     ),
+    Kind.NO_WEBHOOKS: Advice(
+        _("This connection has no Webhooks API"),
+        _("Have the playground deliver the webhook, or use another connection."),
+    ),
     Kind.GONE: Advice(_("The service no longer has this run"), _("What arrived is kept. Retry to start a new one.")),
     Kind.NOT_CANCELLED: Advice(
         _("The service did not confirm the cancellation"),

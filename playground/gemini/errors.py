@@ -23,6 +23,7 @@ class Kind(StrEnum):
     ADDRESS = "address"
     NO_INTERACTIONS = "no-interactions"
     NO_FILES_API = "no-files-api"
+    NO_WEBHOOKS = "no-webhooks"
     GONE = "gone"
     NOT_CANCELLED = "not-cancelled"
     REDIRECT = "redirect"
