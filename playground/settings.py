@@ -27,6 +27,8 @@ ENCRYPTION_KEYS = _data.encryption_keys
 DEBUG = False
 
 PUBLIC_URL = public_origin(env.str("PLAYGROUND_PUBLIC_URL", default=""))
+# Where this process answers. `serve` fills it in.
+LISTENING_URL = ""
 # KnownHostMiddleware does the checking: it admits these names and any IP address.
 ALLOWED_HOSTS = ["*"]
 HOST_NAMES = [".localhost", socket.gethostname(), *filter(None, [urlsplit(PUBLIC_URL).hostname])]

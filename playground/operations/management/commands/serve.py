@@ -31,6 +31,7 @@ class Command(BaseCommand):
             # Otherwise the first request would import every view, on the event loop.
             import_module(settings.ROOT_URLCONF)
             settings.HOST_NAMES.append(host)
+            settings.LISTENING_URL = _local_url(*listener.getsockname()[:2])
             server = Server(_greeting(settings.PUBLIC_URL or _local_url(host, listener.getsockname()[1])))
             connection.close()
             server.run([listener])
