@@ -3,6 +3,7 @@ import { csrfToken } from "./requests.js";
 import { socket } from "./socket.js";
 import { showNews } from "./toasts.js";
 
+const END_PUSH_MS = 500;
 const list = document.getElementById("conversation-list");
 const plainTitle = () => document.title.replace(/^● /, "");
 
@@ -45,7 +46,7 @@ socket.addEventListener("push", ({ detail: { thread, badge, badges } }) => {
 });
 // A quick reply can end before the page has its badge.
 addEventListener("replies-changed", () => {
-  if (!document.querySelector("article[data-status=running]")) catchUp();
+  if (!document.querySelector("article[data-status=running]")) setTimeout(catchUp, END_PUSH_MS);
 });
 for (const type of ["replies-changed", "visibilitychange"]) addEventListener(type, noteWhatIsSeen);
 noteWhatIsSeen();

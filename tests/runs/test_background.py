@@ -2,7 +2,7 @@ import pytest
 
 from playground.runs.following import pause_seconds
 from tests.support.interaction_runs import INTERACTIONS, NOT_FOUND, calls_made, interaction
-from tests.support.interactions import completed, created, delta, start
+from tests.support.interactions import completed, created, delta, output, start, whole
 from tests.support.upstream import PAUSE, RESET, error
 from tests.support.workbench import Workbench, eventually
 
@@ -165,3 +165,10 @@ def test_a_run_that_is_hours_old_is_polled_rarely_and_can_be_given_up(own_server
 
 def test_polls_slow_down():
     assert [pause_seconds(elapsed) for elapsed in (0, 30, 600, 3600)] == [1, 3, 10, 300]
+
+
+def test_a_fetched_reply_does_not_repeat_the_results_that_it_answers(bench, upstream):
+    result = {"type": "function_result", "call_id": "c1", "name": "lookup_order", "result": "77"}
+    upstream.answer(interaction("in_progress"))
+    upstream.answer(whole(result, output("Done")))
+    assert "lookup_order" not in bench.ask("Hello", stream="").text

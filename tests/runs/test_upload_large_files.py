@@ -1,7 +1,6 @@
 import asyncio
 import io
 from datetime import timedelta
-from types import SimpleNamespace
 
 import httpx
 import pytest
@@ -17,7 +16,7 @@ from playground.gemini.errors import Kind, UpstreamError
 from playground.gemini.protocols import ADAPTERS
 from playground.gemini.seam import Message
 from playground.gemini.settings import Settings
-from playground.runs.jobs import Prompt
+from playground.runs.jobs import Job, Prompt
 from playground.runs.uploads import Upload, with_large_files_uploaded
 from tests.support import files
 
@@ -69,8 +68,10 @@ def api(monkeypatch, settings, tmp_path):
 def job_for(user, *contents, key=KEY, protocol="generate", text="Look"):
     prompt = Prompt(text, [store_upload(user, "film.mp4", io.BytesIO(content)) for content in contents])
     settings = Settings(protocol=protocol)
-    return SimpleNamespace(
+    return Job(
         user=user,
+        connection=None,
+        facts=None,
         endpoint=Endpoint(BASE, key),
         is_trusted=False,
         settings=settings,

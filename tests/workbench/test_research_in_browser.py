@@ -1,6 +1,7 @@
 from playwright.sync_api import expect
 
 from tests.support.browser import watched_page
+from tests.support.workbench import Workbench, eventually
 from tests.support.workbench_page import ask, assert_same_as_a_fresh_load, button, open_group, start
 
 
@@ -29,6 +30,7 @@ def test_deep_research_from_plan_to_report_across_a_kill(browser, own_server):
 
         expect(report).to_have_attribute("data-status", "complete", timeout=60_000)
         expect(report).not_to_contain_text("This is a plan.")
+        expect(button(page, "Edit image")).to_have_count(0)
         expect(report.locator("[data-answer] h1")).to_have_count(1)
         expect(page.locator("#conversation-list .badge")).to_have_count(0)
         assert own_server.sql("SELECT count(DISTINCT upstream_ids), count(*) FROM runs_run") == [(3, 3)]
@@ -50,3 +52,17 @@ def test_the_user_is_told_on_another_page_when_a_background_run_ends(page):
     page.locator("#toasts a").click()
     expect(page.locator("article")).to_have_attribute("data-status", "complete")
     expect(listed).not_to_contain_text("done")
+
+
+def test_the_list_catches_up_with_mock_rounds_that_ended_while_the_socket_was_down(page, server, username):
+    bench = Workbench(server, username).choose("Sandbox")
+    functions = {"functions": '[{"name": "lookup_order"}]', "mock_results": '{"lookup_order": 1}', "mock_rounds": "1"}
+    bench.start("lookup_order [sandbox: loop delay=2]", protocol="interactions", background="on", **functions)
+    is_up = []
+    page.route_web_socket("**/socket/", lambda socket: socket.connect_to_server() if is_up else socket.close())
+    page.goto("/connections/")
+    expect(page.locator("#conversation-list a")).to_contain_text("running")
+    of_user = "SELECT status, is_unseen FROM runs_run JOIN accounts_user ON user_id = id WHERE username = ?"
+    eventually(lambda: sorted(server.sql(of_user, username)) == [("needs-action", 0), ("needs-action", 1)])
+    is_up.append(True)
+    expect(page.locator("#toasts")).to_contain_text("A background run has ended")

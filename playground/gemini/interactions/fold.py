@@ -78,6 +78,10 @@ class InteractionsFold:
 
     def _feed_interaction(self, interaction: JsonObject) -> None:
         stated = without_unset(interaction)
+        steps = _answer_steps(listed(stated.get("steps")))
+        # Unlike the answer to a create, a fetched interaction begins with the results that it was sent.
+        if "id" in self._fields and not any(_is_result(step.fields) for step in self._transcript.steps[:1]):
+            steps = list(dropwhile(_is_result, steps))
         if "outputs" in stated:
             self._fields[TRANSLATED] = True
         if "status" in stated and stated["status"] != self._fields.get("status"):
@@ -89,7 +93,7 @@ class InteractionsFold:
         if status and status not in PENDING:
             self._transcript.end_stream()
         is_trusted = status not in (*PENDING, "cancelled", "failed")
-        self._transcript.take_whole(_answer_steps(listed(stated.get("steps"))), status in PENDING, is_trusted)
+        self._transcript.take_whole(steps, status in PENDING, is_trusted)
         self._note_outcome()
 
     def _note_outcome(self) -> None:
@@ -143,6 +147,10 @@ class InteractionsFold:
         return self._fields | {"steps": [step.whole() for step in self._transcript.steps]}
 
 
+def _is_result(step: JsonObject) -> bool:
+    return step.get("type") == "function_result"
+
+
 def _answer_steps(steps: list[JsonObject]) -> list[JsonObject]:
     """A stored interaction may begin with its input, which can be a whole history that ends in function results."""
     types = [step.get("type") for step in steps]
@@ -151,5 +159,4 @@ def _answer_steps(steps: list[JsonObject]) -> list[JsonObject]:
         pairs = enumerate(pairwise(types), 2)
         results = [at for at, pair in pairs if pair == ("function_call", "function_result")]
         steps = steps[max(inputs + results) :]
-    answer = dropwhile(lambda step: step.get("type") == "function_result", steps)
-    return [step for step in answer if step.get("type") not in INPUT_STEPS]
+    return [step for step in steps if step.get("type") not in INPUT_STEPS]
