@@ -2,7 +2,6 @@ import json
 import os
 import uuid
 
-import httpx
 from django.conf import settings
 from django.core.exceptions import ValidationError
 from django.db import models
@@ -13,7 +12,6 @@ from playground.accounts.models import User
 from playground.connections.pasted import clean_key
 from playground.core import limits, secrets
 from playground.core.fields import PayloadField
-from playground.core.proxies import port_of
 from playground.gemini.endpoint import Endpoint
 from playground.gemini.errors import Failure, Kind, UpstreamError
 
@@ -84,11 +82,10 @@ class Connection(models.Model):
 
     def is_trusted(self) -> bool:
         """Whether it may reach loopback and private addresses."""
-        if self.owner is None or (self.owner.is_active and self.owner.is_administrator):
-            return True
-        url = httpx.URL(self.base_url)
-        host = url.copy_with(port=None).netloc.decode()
-        return AllowedHost.objects.filter(host__in=[host, f"{host}:{port_of(url)}"]).exists()
+        # Imported here because the rule reads AllowedHost, from this module.
+        from playground.connections.trust import may_reach_private
+
+        return self.owner is None or may_reach_private(self.owner, self.base_url)
 
     def is_managed_by(self, user: User) -> bool:
         return user.is_administrator if self.is_from_environment else self.owner_id == user.pk
