@@ -21,7 +21,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(prog="python -m playground.sandbox", description="A simulated Gemini API.")
     parser.add_argument("--port", type=int, default=0, help="port on 127.0.0.1 (default: any free one)")
     parser.add_argument("--key", required=True, help="the API key that clients must send")
-    parser.add_argument("--folder", type=Path, help="where to keep interactions (default: in memory)")
+    parser.add_argument("--folder", type=Path, help="where to keep interactions and webhooks (default: in memory)")
     options = parser.parse_args()
     try:
         with contextlib.suppress(KeyboardInterrupt):

@@ -8,17 +8,21 @@ from playground.sandbox.errors import Json, Refusal
 DEFAULT_PAGE_SIZE = 50
 
 
-async def list_models(request: web.Request) -> web.Response:
-    size = request.query.get("pageSize") or "0"
-    if not (size.isdecimal() and len(size) < 10):
+def page_size(asked: str | None) -> int:
+    if asked and not (asked.isdecimal() and len(asked) < 10):
         raise Refusal("page_size must be a whole number that is not negative.")
+    return int(asked or 0) or DEFAULT_PAGE_SIZE
+
+
+async def list_models(request: web.Request) -> web.Response:
+    size = page_size(request.query.get("pageSize"))
     # A page's token is the id of its first model.
     ids = list(MODELS)
     first = request.query.get("pageToken") or ids[0]
     if first not in MODELS:
         raise Refusal("Invalid page token.")
     start = ids.index(first)
-    end = start + (int(size) or DEFAULT_PAGE_SIZE)
+    end = start + size
     page: Json = {"models": [_describe(MODELS[model_id]) for model_id in ids[start:end]]}
     if end < len(ids):
         page["nextPageToken"] = ids[end]

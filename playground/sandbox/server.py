@@ -14,6 +14,10 @@ from playground.sandbox.generate.views import GenerateViews
 from playground.sandbox.interactions.store import Store
 from playground.sandbox.interactions.views import InteractionViews
 from playground.sandbox.memory import Attempts, Stamps
+from playground.sandbox.webhooks.courier import Courier
+from playground.sandbox.webhooks.endings import Endings
+from playground.sandbox.webhooks.posting import Post, post_to_loopback
+from playground.sandbox.webhooks.views import KEYS_PATH, WebhookViews
 
 HOST = "127.0.0.1"
 MAX_BODY_BYTES = 100 * 1024 * 1024
@@ -22,17 +26,21 @@ MODEL = MODELS + "/{model:[^/:]+}"
 
 
 class Sandbox:
-    """A simulated upstream that runs on the caller's event loop. With a folder, its interactions outlive it."""
+    """A simulated upstream on the caller's event loop. With a folder, interactions and webhooks outlive it."""
 
-    def __init__(self, key: str, folder: Path | None = None) -> None:
+    def __init__(self, key: str, folder: Path | None = None, post: Post = post_to_loopback) -> None:
         self.key = key
         self._interactions = Store(folder)
+        self._courier = Courier(folder, post)
+        self._endings = Endings(folder, self._courier)
         self._stamps = Stamps()
         self._runner: web.AppRunner | None = None
 
     async def start(self, port: int = 0) -> str:
         """Listen on loopback and return the base URL. Port 0 takes any free one."""
         await self._interactions.open()
+        await self._courier.start()
+        await self._endings.agenda.start()
         # aiohttp reads a shutdown timeout of 0 as "wait for ever".
         self._runner = web.AppRunner(
             self._application(), access_log=None, handler_cancellation=True, shutdown_timeout=0.01
@@ -46,6 +54,8 @@ class Sandbox:
         runner, self._runner = self._runner, None
         if runner:
             await runner.cleanup()
+        await self._endings.agenda.stop()
+        await self._courier.stop()
 
     def _application(self) -> web.Application:
         generate = GenerateViews(Attempts(), self._stamps)
@@ -62,7 +72,8 @@ class Sandbox:
                 web.get(files.PATH, files.list_files),
                 web.get(files.PATH + "/{file}", files.get_file),
                 web.delete(files.PATH + "/{file}", files.delete_file),
-                *InteractionViews(self._interactions, self._stamps).routes(),
+                *InteractionViews(self._interactions, self._stamps, self._endings).routes(),
+                *WebhookViews(self._courier).routes(),
                 web.get(r"/sandbox/stamps/{seed:[0-9]{1,10}}", self._read_stamps),
             ]
         )
@@ -71,7 +82,7 @@ class Sandbox:
     @web.middleware
     async def _guard(self, request: web.Request, handler: Handler) -> web.StreamResponse:
         try:
-            if not files.continues_upload(request):
+            if not (files.continues_upload(request) or request.path == KEYS_PATH):
                 check_key(request, self.key)
             return await handler(request)
         except Refusal as error:

@@ -3,6 +3,9 @@
 import math
 from typing import Any
 
+from aiohttp import web
+from aiohttp.typedefs import Handler
+
 from playground.sandbox.errors import Json, Refusal
 
 CODES = {
@@ -48,3 +51,16 @@ def _details(refusal: Refusal, field: str, default: Any) -> Any:
 def blocked_word(reason: str) -> str:
     """The word for one of GenerateContent's block or finish reasons."""
     return "content_blocked" if reason == "OTHER" else reason.lower()
+
+
+def answering_refusals(handler: Handler) -> Handler:
+    async def answer(request: web.Request) -> web.StreamResponse:
+        try:
+            return await handler(request)
+        except Refusal as error:
+            refusal = error
+        except RecursionError:
+            refusal = Refusal("Invalid JSON payload received. Message too deep.")
+        return web.json_response({"error": error_of(refusal)}, status=refusal.code, headers=headers_of(refusal))
+
+    return answer

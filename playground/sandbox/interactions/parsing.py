@@ -8,12 +8,17 @@ from playground.sandbox.interactions.errors import NamedRefusal
 from playground.sandbox.interactions.fields import CONTENTS, CREATE, Either, Tagged
 
 
-def parse_create(raw: bytes) -> Json:
+def parse_body(raw: bytes, fields: Json) -> Json:
     try:
         document = json.loads(raw)
     except ValueError as error:
         raise Refusal(f"Invalid JSON payload received. {error}") from None
-    body: Json = _read(document, CREATE, "")
+    body: Json = _read(document, fields, "")
+    return body
+
+
+def parse_create(raw: bytes) -> Json:
+    body = parse_body(raw, CREATE)
     body["input"] = _steps(body.get("input") or [])
     return body
 

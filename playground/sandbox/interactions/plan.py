@@ -21,6 +21,7 @@ from playground.sandbox.script.exchange import Exchange, next_exchange
 from playground.sandbox.script.pieces import Piece, count_tokens
 from playground.sandbox.script.question import Question
 from playground.sandbox.seals import decode_bytes
+from playground.sandbox.webhooks.checks import check_config
 
 
 @dataclass(frozen=True)
@@ -41,6 +42,7 @@ class Plan:
 def plan_create(body: Json, previous: Record | None, files: FileStore) -> Plan:
     model = model_of(body)
     check_settings(body, model)
+    check_config(body.get("webhook_config", {}))
     token = body.get("continuation_token")
     if not body["input"] and not (token and previous):
         raise Refusal("Missing required parameter 'input'.")

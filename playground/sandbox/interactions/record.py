@@ -77,7 +77,7 @@ class Record:
     def summary(self, ended: bool) -> Json:
         updated = self.created + ((self.ends or 0) if ended else 0)
         state = self.outcome if ended else {"status": self.running}
-        return self.header | state | {"created": _timestamp(self.created), "updated": _timestamp(updated)}
+        return self.header | state | {"created": timestamp(self.created), "updated": timestamp(updated)}
 
     def steps(self) -> list[Json]:
         """The model's steps so far."""
@@ -95,5 +95,5 @@ class Record:
         return cls(**values)
 
 
-def _timestamp(seconds: float) -> str:
+def timestamp(seconds: float) -> str:
     return datetime.fromtimestamp(seconds, UTC).strftime("%Y-%m-%dT%H:%M:%SZ")

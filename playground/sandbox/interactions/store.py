@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import NamedTuple, TypeVar
 from weakref import WeakValueDictionary
 
+from playground.sandbox.drafts import write_whole
 from playground.sandbox.errors import Refusal
 from playground.sandbox.interactions.record import Record
 
@@ -92,10 +93,7 @@ class Store:
     def _write(self, record: Record) -> None:
         stored = record.dump()
         if file := self._file(record.id):
-            draft = file.with_suffix(".new")
-            draft.touch(mode=0o600)
-            draft.write_bytes(stored)
-            draft.replace(file)
+            write_whole(file, stored)
         self._entries[record.id] = Entry(time.time(), len(stored), b"" if file else stored)
         self._entries.move_to_end(record.id)
         self._make_room()

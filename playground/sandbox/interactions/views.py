@@ -8,11 +8,10 @@ import time
 from collections.abc import MutableSequence
 
 from aiohttp import web
-from aiohttp.typedefs import Handler
 
 from playground.sandbox.errors import Json, Refusal
 from playground.sandbox.files.store import FILES
-from playground.sandbox.interactions.errors import NamedRefusal, error_of, headers_of
+from playground.sandbox.interactions.errors import NamedRefusal, answering_refusals
 from playground.sandbox.interactions.parsing import parse_create
 from playground.sandbox.interactions.plan import plan_create
 from playground.sandbox.interactions.record import Record
@@ -21,24 +20,26 @@ from playground.sandbox.interactions.streaming import DONE, Playback, frame, is_
 from playground.sandbox.interactions.timeline import schedule
 from playground.sandbox.memory import Attempts, Stamps
 from playground.sandbox.mishaps import mishap_for
+from playground.sandbox.webhooks.endings import Endings
 
 COLLECTION = "/{version:v1beta|v1}/interactions"
 ITEM = COLLECTION + "/{id}"
 
 
 class InteractionViews:
-    def __init__(self, store: Store, stamps: Stamps) -> None:
+    def __init__(self, store: Store, stamps: Stamps, endings: Endings) -> None:
         self.store = store
         self.stamps = stamps
+        self.endings = endings
         self.attempts = Attempts()
         self.counts = dict.fromkeys(("creates", "gets", "streams", "cancels", "deletes"), 0)
 
     def routes(self) -> list[web.RouteDef]:
         return [
-            web.post(COLLECTION, _answering_refusals(self.create)),
-            web.get(ITEM, _answering_refusals(self.get)),
-            web.post(ITEM + "/cancel", _answering_refusals(self.cancel)),
-            web.delete(ITEM, _answering_refusals(self.delete)),
+            web.post(COLLECTION, answering_refusals(self.create)),
+            web.get(ITEM, answering_refusals(self.get)),
+            web.post(ITEM + "/cancel", answering_refusals(self.cancel)),
+            web.delete(ITEM, answering_refusals(self.delete)),
             web.get("/sandbox/interactions", self.count),
         ]
 
@@ -58,6 +59,7 @@ class InteractionViews:
         record = await asyncio.to_thread(schedule, plan, mishap)
         if record.id:
             await self.store.add(record)
+            await self.endings.expect(record, body.get("webhook_config", {}))
         self.counts["creates"] += 1
         if body.get("stream"):
             stamps = self.stamps.open(question.seed, len(record.events)) if question.directive.stamp else None
@@ -84,7 +86,7 @@ class InteractionViews:
         record = await self._find(request)
         if not record.background or record.ended:
             raise NamedRefusal("failed_precondition", "Only a background interaction that is running can be cancelled.")
-        record.cancel()
+        await self._cancel(record)
         await self.store.update(record)
         self.counts["cancels"] += 1
         return await _whole(record, [])
@@ -92,10 +94,14 @@ class InteractionViews:
     async def delete(self, request: web.Request) -> web.StreamResponse:
         record = await self._find(request)
         if not record.ended:
-            record.cancel()
+            await self._cancel(record)
         await self.store.delete(record)
         self.counts["deletes"] += 1
         return web.json_response({})
+
+    async def _cancel(self, record: Record) -> None:
+        record.cancel()
+        await self.endings.call_off(record)
 
     async def _find(self, request: web.Request) -> Record:
         return await self.store.find(request.match_info["id"])
@@ -139,16 +145,3 @@ async def _whole(record: Record, opening: list[Json], cut: bool = False) -> web.
     if cut:
         response.force_close()
     return response
-
-
-def _answering_refusals(handler: Handler) -> Handler:
-    async def answer(request: web.Request) -> web.StreamResponse:
-        try:
-            return await handler(request)
-        except Refusal as error:
-            refusal = error
-        except RecursionError:
-            refusal = Refusal("Invalid JSON payload received. Message too deep.")
-        return web.json_response({"error": error_of(refusal)}, status=refusal.code, headers=headers_of(refusal))
-
-    return answer

@@ -1,0 +1,1 @@
+"""The Webhooks API, and the deliveries that it promises."""
