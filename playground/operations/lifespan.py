@@ -13,6 +13,7 @@ from playground.operations.asgi_types import Receive, Scope, Send
 from playground.runs.service import serving
 from playground.sandbox import Sandbox
 from playground.schemas.worker import stop_worker
+from playground.webhooks.sandbox_post import post_for_sandbox
 
 
 @asynccontextmanager
@@ -21,7 +22,7 @@ async def services() -> AsyncIterator[None]:
     async with AsyncExitStack() as stack:
         stack.callback(stop_worker)
         stack.push_async_callback(close_clients)
-        sandbox = Sandbox(key=secrets.token_urlsafe(24), folder=settings.DATA_DIR / "sandbox")
+        sandbox = Sandbox(key=secrets.token_urlsafe(24), folder=settings.DATA_DIR / "sandbox", post=post_for_sandbox)
         sandbox_url = await sandbox.start(port=0)
         stack.push_async_callback(sandbox.stop)
         await database_sync_to_async(sync_server_connections)(sandbox_url, sandbox.key)
