@@ -13,6 +13,7 @@ from playground.operations.asgi_types import Receive, Scope, Send
 from playground.runs.service import serving
 from playground.sandbox import Sandbox
 from playground.schemas.worker import stop_worker
+from playground.webhooks.deliver.dispatcher import delivering
 from playground.webhooks.sandbox_post import post_for_sandbox
 
 
@@ -27,6 +28,7 @@ async def services() -> AsyncIterator[None]:
         stack.push_async_callback(sandbox.stop)
         await database_sync_to_async(sync_server_connections)(sandbox_url, sandbox.key)
         await stack.enter_async_context(serving())
+        await stack.enter_async_context(delivering())
         yield
 
 

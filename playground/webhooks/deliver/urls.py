@@ -1,3 +1,8 @@
-from django.urls import URLPattern
+from django.urls import path
 
-urlpatterns: list[URLPattern] = []
+from playground.webhooks.deliver import views
+
+urlpatterns = [
+    path("<uuid:id>/deliveries/", views.deliveries, name="deliveries"),
+    path("<uuid:id>/deliveries/<uuid:message>/again/", views.send_again, name="send_again"),
+]
