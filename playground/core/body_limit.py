@@ -17,6 +17,7 @@ Receive = Callable[[], Awaitable[Message]]
 Send = Callable[[Message], Awaitable[None]]
 Refusal = tuple[int, str]
 
+INBOX_PATH = "/webhooks/in/"
 UPLOAD_PATH = "/files/upload/"
 # Room for the file's name and the multipart boundaries, so that a file of exactly the stated size fits.
 UPLOAD_ENVELOPE_BYTES = 64 * 1024
@@ -40,7 +41,7 @@ class BodyLimit:
         length = headers.get(b"content-length", b"")
         declared = int(length) if length.isdigit() else None
         is_upload = scope["path"] == UPLOAD_PATH
-        bounds = await self._upload_bounds(headers, declared) if is_upload else [_stated(limits.FORM_BYTES)]
+        bounds = await self._upload_bounds(headers, declared) if is_upload else [_bound_of(scope["path"])]
         if refusal := next((refusal for most, refusal in bounds if (declared or 0) > most), None):
             await _refuse(send, refusal)
             return
@@ -71,8 +72,13 @@ class BodyLimit:
         return [*bounds, (max(_room_for_an_upload() - self._promised_bytes, 0), DISK_FULL)]
 
 
+def _bound_of(path: str) -> tuple[int, Refusal]:
+    return _stated(limits.INBOX_BODY_BYTES if path.startswith(INBOX_PATH) else limits.FORM_BYTES)
+
+
 def _stated(limit: int, allowance: int = 0) -> tuple[int, Refusal]:
-    return limit + allowance, (413, f"That is more than the {limit // limits.MEGABYTE} MB that the server accepts.")
+    size = f"{limit // limits.MEGABYTE} MB" if limit >= limits.MEGABYTE else f"{limit // limits.KILOBYTE} KB"
+    return limit + allowance, (413, f"That is more than the {size} that the server accepts.")
 
 
 def _is_signed_in(headers: dict[bytes, bytes]) -> bool:

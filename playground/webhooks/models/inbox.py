@@ -83,3 +83,8 @@ class Received(models.Model):
     @property
     def text(self) -> str:
         return bytes(self.body or b"").decode(errors="backslashreplace").replace("\0", r"\x00")
+
+    @property
+    def header_lines(self) -> list[tuple[str, str]]:
+        """In a template, `headers.items` would find a header of that name first."""
+        return list(self.headers.items())

@@ -1,5 +1,7 @@
+from typing import Any
+
+from django import forms
 from django.contrib import messages
-from django.core.paginator import Paginator
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
@@ -13,16 +15,20 @@ from playground.webhooks.receive.addresses import inbox_url
 PAGE_SIZE = 20
 
 
+class Place(forms.Form):
+    """A page starts at a delivery and not at a count, so that new arrivals do not shift it."""
+
+    before = forms.IntegerField(min_value=1)
+
+
 @require_safe
 def inbox(request: SignedInRequest) -> HttpResponse:
-    received = own_inbox(request.user).received.select_related("webhook", "run__turn__thread__conversation")
-    received = received.defer("run__settings", "run__request", "run__turn__content").order_by("-pk")
-    context = {
-        "page": Paginator(received, PAGE_SIZE).get_page(request.GET.get("page")),
-        "address": inbox_url(request),
-    }
-    is_update = request.htmx.target == "received"
-    return render(request, "webhooks/inbox/page.html#received" if is_update else "webhooks/inbox/page.html", context)
+    return render(request, "webhooks/inbox/page.html", {"address": inbox_url(request), **_one_page(request)})
+
+
+@require_safe
+def received(request: SignedInRequest) -> HttpResponse:
+    return render(request, "webhooks/inbox/_received.html", _one_page(request))
 
 
 @require_POST
@@ -32,3 +38,13 @@ def replace_address(request: SignedInRequest) -> HttpResponse:
     inbox.save(update_fields=["token"])
     messages.success(request, _("The inbox has a new address. Change the webhooks that point at the old one."))
     return redirect("webhooks:inbox")
+
+
+def _one_page(request: SignedInRequest) -> dict[str, Any]:
+    place = Place(request.GET)
+    before = place.cleaned_data["before"] if place.is_valid() else None
+    deliveries = own_inbox(request.user).received.select_related("webhook", "run__turn__thread__conversation")
+    deliveries = deliveries.defer("run__settings", "run__request", "run__turn__content").order_by("-pk")
+    found = list((deliveries.filter(pk__lt=before) if before else deliveries)[: PAGE_SIZE + 1])
+    older = found[PAGE_SIZE - 1].pk if len(found) > PAGE_SIZE else None
+    return {"deliveries": found[:PAGE_SIZE], "before": before, "older": older}
