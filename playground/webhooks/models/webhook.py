@@ -44,6 +44,10 @@ class Webhook(models.Model):
         return reverse("webhooks:detail", args=[self.pk])
 
     @property
+    def deliverer(self) -> str:
+        return str(THIS_PLAYGROUND if self.is_local else self.connection or _("A deleted connection"))
+
+    @property
     def state_label(self) -> str:
         """An upstream may name a state that is new to us."""
         return str(dict(State.choices).get(self.state, self.state))
