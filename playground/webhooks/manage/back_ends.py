@@ -9,11 +9,12 @@ from playground.connections.models import Connection
 from playground.core import outbound
 from playground.gemini import signatures
 from playground.gemini.json_types import JsonObject
-from playground.gemini.webhooks_api import RemoteWebhook, WebhooksApi
+from playground.gemini.webhooks_api import EVENTS, RemoteWebhook, WebhooksApi
+from playground.webhooks.deliver.events import EVENT_OF_STATUS
 from playground.webhooks.deliver.queue import queue_ping
 from playground.webhooks.models import State, Webhook
 
-LOCAL_EVENTS = ("interaction.requires_action", "interaction.completed", "interaction.failed")
+LOCAL_EVENTS = tuple(event for event in EVENTS if event in EVENT_OF_STATUS.values())
 
 
 class Local:
