@@ -116,6 +116,9 @@ class WebhooksApi:
             is_gone = error.failure.status == 404 and path.startswith("webhooks/") and is_error(error.body)
             kind = Kind.GONE if is_gone else Kind.NO_WEBHOOKS
             raise UpstreamError(replace(error.failure, kind=kind), error.body) from None
+        # An empty body must not pass for an empty list.
+        if method == "GET":
+            raise UpstreamError(Failure(Kind.UNREADABLE))
         return {}
 
 

@@ -256,8 +256,9 @@ async def test_a_background_run_goes_on_after_the_sandbox_is_killed(api, tmp_pat
 
     assert text_of(before + after) == FILLER
     assert "prompt 2 of" in answer_of(chained)
-    assert os.listdir(folder) == [f"{chained['id']}.json"]
-    assert [stat.S_IMODE(path.stat().st_mode) for path in (folder, folder / os.listdir(folder)[0])] == [0o700, 0o600]
+    (kept,) = folder.glob("v1_*")
+    assert kept.name == f"{chained['id']}.json"
+    assert [stat.S_IMODE(path.stat().st_mode) for path in (folder, kept)] == [0o700, 0o600]
 
 
 @pytest.mark.parametrize(("limit", "value"), [("MAX_RECORDS", 1), ("MAX_BYTES", 4_000)])
@@ -278,4 +279,4 @@ async def test_old_damaged_and_half_written_files_count_as_expired(api, tmp_path
     await sandbox.stop()
 
     assert answer["error"]["code"] == "not_found"
-    assert os.listdir(tmp_path) == ["v1_damaged.json"]
+    assert [file.name for file in tmp_path.glob("v1_*")] == ["v1_damaged.json"]

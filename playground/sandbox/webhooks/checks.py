@@ -18,7 +18,7 @@ MAX_METADATA_BYTES = 64 * 1024
 
 
 def check_webhook(values: Json) -> None:
-    """`values` holds the fields that are being set. None clears one."""
+    """`values` holds the fields that are being set. An empty value clears one."""
     for name, value in values.items():
         if not value and name != "name":
             raise Refusal(f"Missing required parameter '{name}'.")

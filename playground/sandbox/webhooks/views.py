@@ -42,7 +42,7 @@ class WebhookViews:
         ]
 
     async def create(self, request: web.Request) -> web.Response:
-        values = {"uri": None, "subscribed_events": None} | await _body(request, CREATE)
+        values: Json = {"uri": None, "subscribed_events": None} | await _body(request, CREATE)
         check_webhook(values)
         if len(self.webhooks.items) >= MAX_WEBHOOKS:
             raise NamedRefusal("failed_precondition", f"The limit of {MAX_WEBHOOKS} webhooks is reached. Delete one.")
