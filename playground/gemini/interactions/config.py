@@ -34,7 +34,8 @@ def body_of(settings: Settings, secrets: Secrets) -> JsonObject:
             "service_tier": settings.service_tier,
             "stream": settings.stream,
             "store": settings.store,
-            "background": _is_background(settings) or None,
+            "background": is_background(settings) or None,
+            "webhook_config": _webhook_config(settings) or None,
         }
     )
 
@@ -45,14 +46,18 @@ def unplaced(settings: Settings) -> list[str]:
         names += _FOR_MODELS
         names += () if settings.agent_kind == DEEP_RESEARCH else _FOR_RESEARCH
         names += () if settings.agent_kind == "dynamic" else ("agent_options",)
-    if _is_background(settings) and settings.store is False:
+    if is_background(settings) and settings.store is False:
         names.append("store")
     return [name for name in settings.to_json() if name in names]
 
 
-def _is_background(settings: Settings) -> bool:
+def is_background(settings: Settings) -> bool:
     is_research = settings.agent_kind == DEEP_RESEARCH or settings.agent.startswith(DEEP_RESEARCH)
     return bool(settings.background or (settings.agent and is_research))
+
+
+def _webhook_config(settings: Settings) -> JsonObject:
+    return without_unset({"uris": settings.webhook_uris, "user_metadata": settings.webhook_metadata or None})
 
 
 def _summaries(settings: Settings) -> str | None:

@@ -69,6 +69,11 @@ CASES = {
             "agent_config": {"type": "deep-research", "thinking_summaries": "auto", **RESEARCH},
         },
     ),
+    "webhooks": (
+        {"webhook_uris": [BASE_URL], "webhook_metadata": {"job": 0, "tags": ["終"]}},
+        {"webhook_config": {"uris": [BASE_URL], "user_metadata": {"job": 0, "tags": ["終"]}}},
+    ),
+    "webhook URIs alone": ({"webhook_uris": [BASE_URL]}, {"webhook_config": {"uris": [BASE_URL]}}),
     "dynamic agent": (
         {"agent": "mine", "agent_kind": "dynamic", "agent_options": {"depth": 2}},
         {"agent": "mine", "agent_config": {"type": "dynamic", "depth": 2}},

@@ -1,4 +1,4 @@
-"""What only the Interactions API has: stored turns, background runs and agents."""
+"""What only the Interactions API has: stored turns, background runs, agents and a request's own webhooks."""
 
 from collections.abc import Iterator
 from typing import Any
@@ -10,12 +10,14 @@ from django.utils.translation import gettext_lazy as _
 from playground.accounts.models import User
 from playground.core import limits
 from playground.gemini.facts import ModelFacts
+from playground.gemini.interactions.config import is_background
 from playground.gemini.json_types import JsonObject
 from playground.gemini.settings import DEEP_RESEARCH, Settings
 from playground.schemas.forms import JsonObjectField
 from playground.workbench.forms.fields import SwitchField
 from playground.workbench.forms.sections.advanced import refuse_secrets
 from playground.workbench.forms.sections.base import DEFAULT, Note, Section, choice
+from playground.workbench.forms.webhook_uris import WebhookUrisField
 
 _STORE = [("", _("Default: stored")), ("yes", _("Stored")), ("no", _("Not stored"))]
 _KINDS = [("", _("By the agent's id")), (DEEP_RESEARCH, _("Deep Research")), ("dynamic", _("Dynamic"))]
@@ -43,10 +45,17 @@ class Interactions(Section):
             _("Charts in the report"), [DEFAULT, ("auto", _("Where they help")), ("off", _("Off"))]
         ),
         "agent_options": JsonObjectField(label=_("Dynamic config")),
+        "webhook_uris": WebhookUrisField(
+            label=_("Webhook URIs"), help_text=_("One on each line. They replace the registered webhooks for this run.")
+        ),
+        "webhook_metadata": JsonObjectField(
+            label=_("Webhook metadata"), help_text=_("A JSON object that comes back in each delivery.")
+        ),
     }
 
     def check(self, form: forms.Form, user: User) -> None:
         refuse_secrets(form, "agent_options")
+        refuse_secrets(form, "webhook_metadata")
         if not form.cleaned_data.get("agent", "").isprintable():
             form.add_error("agent", gettext("Type the agent's id."))
 
@@ -56,15 +65,16 @@ class Interactions(Section):
         kind = agent and (cleaned.get("agent_kind") or (DEEP_RESEARCH if agent.startswith(DEEP_RESEARCH) else ""))
         # Only what the page shows for this kind of agent counts.
         shown = {DEEP_RESEARCH: ["collaborative_planning", "visualization"], "dynamic": ["agent_options"]}.get(kind, [])
-        return (
-            values | {"agent_kind": kind} | {name: cleaned[name] for name in ["background", *shown] if name in cleaned}
-        )
+        names = ["background", "webhook_uris", "webhook_metadata", *shown]
+        return values | {"agent_kind": kind} | {name: cleaned[name] for name in names if name in cleaned}
 
     def notes(self, settings: Settings, facts: ModelFacts) -> Iterator[Note]:
         if settings.agent and settings.protocol == "interactions":
             yield "model", gettext("The agent answers instead.")
             if settings.agent_kind == DEEP_RESEARCH and (settings.functions or settings.schema):
                 yield "agent", gettext("Deep Research refuses declared functions and schemas.")
+        if settings.webhook_uris and not is_background(settings):
+            yield "webhook_uris", gettext("Tick “Run in the background”: other runs may send no delivery.")
 
     def summary(self, form: forms.Form, settings: Settings) -> str:
         if settings.agent:
