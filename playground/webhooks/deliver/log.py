@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from hashlib import sha256
+from typing import Any
 
 from django.core.paginator import Page, Paginator
 from django.db.models import F
@@ -13,7 +14,7 @@ PAGE_SIZE = 20
 
 @dataclass(frozen=True)
 class Log:
-    page: "Page[Delivery]"
+    page: "Page[Any]"
     is_holding: bool
     """The webhook is not enabled, so its events wait."""
     is_live: bool
@@ -25,7 +26,7 @@ class Log:
 def read_log(webhook: Webhook, page_number: str | None = None) -> Log:
     deliveries = Delivery.objects.filter(webhook=webhook)
     rows = deliveries.annotate(conversation_id=F("run__turn__thread__conversation")).defer("body").order_by("-pk")
-    page: Page[Delivery] = Paginator(rows.prefetch_related("attempts"), PAGE_SIZE).get_page(page_number)
+    page = Paginator(rows.prefetch_related("attempts"), PAGE_SIZE).get_page(page_number)
     is_live = deliveries.sendable().exists()
     shown = [(row.pk, row.stage, row.due_at, [attempt.pk for attempt in row.attempts.all()]) for row in page]
     version = sha256(repr((shown, webhook.state, is_live, page.paginator.num_pages)).encode()).hexdigest()[:16]

@@ -5,6 +5,7 @@ from datetime import timedelta
 from itertools import pairwise
 
 from django.db import transaction
+from django.db.models import Max
 from django.utils import timezone
 
 from playground.core import limits
@@ -28,7 +29,8 @@ def record(outcomes: Iterable[tuple[Claim, Attempt]]) -> None:
             _advance(delivery, claim, attempt)
             webhook_ids.add(delivery.webhook_id)
     for webhook_id in webhook_ids:
-        over = Delivery.objects.filter(webhook=webhook_id, due_at=None).order_by("-pk")
+        # By last attempt, or one that failed for a day would go just as it disables its webhook.
+        over = Delivery.objects.filter(webhook=webhook_id, due_at=None).alias(last=Max("attempts")).order_by("-last")
         if surplus := list(over.values_list("pk", flat=True)[limits.DELIVERIES_KEPT_PER_WEBHOOK :]):
             Delivery.objects.filter(pk__in=surplus).delete()
 
