@@ -6,7 +6,7 @@ import { showProblem } from "./toasts.js";
 const BETWEEN_UPDATES_MS = 300;
 const AFTER_A_FAILURE_MS = 3000;
 
-customElements.define("inbox-address", class extends HTMLElement {
+customElements.define("copyable-address", class extends HTMLElement {
   connectedCallback() {
     const button = this.querySelector("[data-part=copy]");
     button.onclick = async () => {

@@ -13,7 +13,7 @@ def test_the_inbox_updates_live_keeps_open_folds_and_catches_up(browser, own_ser
         page.goto("/webhooks/inbox/")
         expect(page.get_by_text("Nothing has arrived yet")).to_be_visible()
         page.get_by_role("button", name="Copy").click()
-        expect(page.locator("inbox-address .icon-check")).to_be_visible()
+        expect(page.locator("copyable-address .icon-check")).to_be_visible()
         assert page.evaluate("navigator.clipboard.readText()") == inbox.url
 
         rows = page.locator(".received")

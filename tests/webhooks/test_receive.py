@@ -1,3 +1,5 @@
+import base64
+import hmac
 from datetime import timedelta
 
 import pytest
@@ -56,6 +58,13 @@ def test_an_old_secret_counts_until_it_expires(box):
     both = signed_headers([revoked, box.secret], "msg_1", event(), int(timezone.now().timestamp()))
     assert [box.deliver(event(), expiring), box.deliver(event(), revoked), box.post(event(), both)] == [200, 401, 200]
     assert box.verdicts() == ["secret", "old_secret", "secret"]
+
+
+def test_a_secret_that_cannot_be_read_is_not_taken_for_an_empty_one(box):
+    box.webhook.secrets.update(encrypted="with a lost key")
+    headers = signed(box.secret, b"", "msg_1")
+    signature = hmac.digest(b"", f"msg_1.{headers['webhook-timestamp']}.".encode(), "sha256")
+    assert box.post(b"", headers | {"webhook-signature": f"v1,{base64.b64encode(signature).decode()}"}) == 401
 
 
 def test_a_repeat_is_acknowledged_and_a_forgery_uses_up_no_id(box):

@@ -55,13 +55,14 @@ def test_a_withdrawn_key_is_not_trusted_for_ever(box, upstream, monkeypatch):
 
 
 @pytest.mark.parametrize("hangs", [False, True])
-def test_keys_that_cannot_be_fetched_ask_the_sender_to_try_again(box, upstream, monkeypatch, hangs):
+def test_keys_that_cannot_be_fetched_ask_the_sender_to_try_again(box, upstream, monkeypatch, caplog, hangs):
     add_run(box.owner, box.connection)
     with monkeypatch.context() as impatient:
         impatient.setattr(keys, "FETCH_SECONDS", 0.5 if hangs else 30)
         upstream.stream(PAUSE) if hangs else upstream.answer(b"down", 500)
         assert [box.deliver(event(), OLD, message_id="msg_1") for _ in range(2)] == [503, 503]
     assert (len(upstream.asked), box.woken) == (1, [])
+    assert box.inbox.token not in caplog.text
     monkeypatch.setattr(keys, "BETWEEN_FETCHES_SECONDS", 0)
     upstream.answer(key_set(OLD))
     assert box.deliver(event(), OLD, message_id="msg_1") == 200

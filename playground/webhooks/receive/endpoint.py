@@ -3,6 +3,7 @@
 from asgiref.sync import sync_to_async
 from django.contrib.auth.decorators import login_not_required
 from django.http import HttpRequest, HttpResponse
+from django.utils.log import log_response
 from django.views.decorators.csrf import csrf_exempt
 from django.views.decorators.http import require_POST
 
@@ -32,7 +33,10 @@ async def receive(request: HttpRequest, token: str) -> HttpResponse:
 
     await layer().group_send(user_group(inbox.pk), push(inbox=True))
     if judgement.verdict in (Verdict.EARLY, Verdict.NO_KEYS):
-        return _answer(503, "The signature cannot be checked yet. Try again.")
+        later = _answer(503, "The signature cannot be checked yet. Try again.")
+        # Otherwise Django would log the path, which holds the token.
+        log_response("A delivery could not be checked yet", response=later, request=request, level="warning")
+        return later
     if not judgement.verdict.is_verified:
         # The reason would tell a stranger which runs and secrets exist.
         return _answer(401, "Refused. The inbox shows its owner why.")
