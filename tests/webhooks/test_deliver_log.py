@@ -1,11 +1,12 @@
 import html
 import re
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta
 
 import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 from django.urls import reverse
+from django.utils import timezone
 
 from playground.webhooks.deliver.log import PAGE_SIZE
 from playground.webhooks.models import State
@@ -50,7 +51,10 @@ def test_it_shows_each_attempt_and_the_next(client, webhook):
 
 
 def test_it_refreshes_only_while_an_attempt_is_to_come(client, webhook):
+    queue_event(webhook, due_at=timezone.now() + timedelta(hours=1))
+    assert "every 15s" in client.get(log_url(webhook)).text
     queue_event(webhook)
+    assert "every 1s" in client.get(log_url(webhook)).text
     url = refresh_url(client.get(log_url(webhook)))
     assert client.get(url).status_code == 204
 
