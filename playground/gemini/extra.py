@@ -12,7 +12,7 @@ HIDDEN_HEADER = "[hidden]"
 
 # These hold the user's own names, which are neither merged nor read as fields of the API.
 _OPAQUE = {"responsejsonschema", "responseschema", "schema", "parameters", "parametersjsonschema", "labels"}
-_OPAQUE |= {"args", "arguments", "response", "result"}
+_OPAQUE |= {"args", "arguments", "response", "result", "usermetadata"}
 _PROJECT_FIELDS = {"cachedcontent", "filesearchstorenames", "previousinteractionid", "datastores", "ragcorpus"}
 _PROJECT_FIELDS |= {"datastore", "engine", "ragcorpora", "environmentid"}
 # A replayed answer says what it cited, which fetches nothing.
