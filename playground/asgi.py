@@ -8,6 +8,7 @@ django_application = get_asgi_application()
 
 # These import models, which needs Django to be set up.
 from playground.core.body_limit import BodyLimit
+from playground.core.turnstile import Turnstile
 from playground.operations.lifespan import lifespan
 from playground.operations.origin import SameOriginOnly
 from playground.operations.static_files import with_static_files
@@ -16,7 +17,7 @@ from playground.workbench import routing
 application = ProtocolTypeRouter(
     {
         "lifespan": lifespan,
-        "http": with_static_files(BodyLimit(django_application)),
+        "http": with_static_files(BodyLimit(Turnstile(django_application))),
         "websocket": SameOriginOnly(routing.application),
     }
 )

@@ -11,6 +11,8 @@ from channels.layers import BaseChannelLayer, get_channel_layer
 
 OUTBOX_CHARACTERS = 2 * 1024 * 1024
 
+_encode = json.JSONEncoder(ensure_ascii=False, separators=(",", ":"), check_circular=False).encode
+
 
 def layer() -> BaseChannelLayer:
     found: BaseChannelLayer | None = get_channel_layer()
@@ -24,7 +26,7 @@ def user_group(user_id: int) -> str:
 
 def push(**content: Any) -> dict[str, str]:
     """A layer message for browsers, serialised once however many receive it."""
-    return {"type": "push", "text": json.dumps(content, ensure_ascii=False, separators=(",", ":"))}
+    return {"type": "push", "text": _encode(content)}
 
 
 class LiveConsumer(AsyncWebsocketConsumer):

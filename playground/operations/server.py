@@ -2,6 +2,7 @@ import asyncio
 import gc
 import logging
 import socket
+import sys
 from types import FrameType
 
 import uvicorn
@@ -13,6 +14,8 @@ PING_SECONDS = 20
 SECONDS_TO_FINISH_REQUESTS = 1
 # Runs keep every event until they end. At Python's default, collections walk them often enough to stall all streams.
 OBJECTS_PER_COLLECTION = 50_000
+# The event loop waits this long for each busy thread whenever it wakes. Python's default is five times as long.
+THREAD_TURN_SECONDS = 0.001
 
 
 class Server(uvicorn.Server):
@@ -47,6 +50,7 @@ class Server(uvicorn.Server):
             # What is loaded by now stays for good, and need not be visited by each collection.
             gc.freeze()
             gc.set_threshold(OBJECTS_PER_COLLECTION)
+            sys.setswitchinterval(THREAD_TURN_SECONDS)
             print(self.greeting, flush=True)
 
     async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:

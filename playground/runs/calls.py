@@ -7,6 +7,7 @@ from contextlib import suppress
 from dataclasses import replace
 
 from playground.core import limits
+from playground.core.turnstile import let_a_rush_pass
 from playground.gemini.errors import Failure, Kind, UpstreamError
 from playground.gemini.json_types import JsonObject
 from playground.gemini.media import encode_body
@@ -15,7 +16,6 @@ from playground.gemini.seam import Request
 from playground.runs.exchanges import Exchanges
 from playground.runs.following import Follower
 from playground.runs.retries import Wait, wait_before
-from playground.runs.rush import let_a_rush_pass
 from playground.runs.uploads import Upload, with_large_files_uploaded
 
 

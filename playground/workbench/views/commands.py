@@ -18,7 +18,6 @@ from playground.conversations.sending import Order, Sent, run_again, send_prompt
 from playground.gemini.json_types import JsonObject
 from playground.gemini.reply import Status
 from playground.runs.models import Run
-from playground.runs.rush import accepting_prompt
 from playground.workbench.drafts import (
     change_first_draft,
     change_lane_draft,
@@ -45,7 +44,6 @@ def save_draft(request: SignedInRequest) -> HttpResponse:
 
 
 @require_POST
-@accepting_prompt()
 def run(request: SignedInRequest) -> HttpResponse:
     conversation_id, tip = _position(request)
     after = None if tip is None else own_turn(request.user, tip)
