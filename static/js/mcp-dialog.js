@@ -28,7 +28,8 @@ export async function openDialog(url, server, takenNames, onSaved) {
   for (const name of ["name", "url", "tools", "mode", "secret"]) form.elements[name].value = server[name] ?? "";
   form.querySelector("[data-saved]").hidden = !server.secret;
   form.querySelector("[data-saved] strong").textContent = server.header_names?.join(", ") ?? "";
-  form.querySelector("[data-only-interactions]").toggleAttribute("data-in-use", Boolean(server.tools || server.mode));
+  const isOffered = document.querySelector("[name=protocol][value=interactions]:checked") || server.tools || server.mode;
+  form.querySelector("[data-only-interactions]").hidden = !isOffered;
 
   async function save() {
     if (takenNames.includes(form.elements.name.value.trim())) return showErrors(form, { name: form.dataset.nameTaken });
