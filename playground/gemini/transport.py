@@ -66,6 +66,8 @@ async def exchange(
                     yield value
     finally:
         await response.aclose()
+        # The stream points back at its response, and that cycle would keep a body of 100 MB until a full collection.
+        del response.stream
 
 
 def _read_event(text: str, endpoint: Endpoint, is_last: bool = False) -> Iterator[tuple[str, JsonObject]]:

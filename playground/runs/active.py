@@ -65,6 +65,10 @@ class ActiveRun:
     def wake(self) -> None:
         self._calls.follower.wake()
 
+    def let_go(self) -> None:
+        """These point back here. Left in place, they keep events and request bodies until a full collection."""
+        del self.broadcast, self._exchanges, self._calls.task, self._calls
+
     async def carry_out(self) -> None:
         status, failure = await self._ending()
         stored = self.progress.fold.stored()

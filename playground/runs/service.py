@@ -74,6 +74,7 @@ class Runner:
             if active.saved_event_count < len(active.progress.events):
                 await self.save_events()
             del self._active[active.run.pk]
+            active.let_go()
 
     async def keep_saving(self) -> None:
         while True:
