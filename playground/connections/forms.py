@@ -59,7 +59,7 @@ class ServerConnectionForm(_ConnectionModelForm):
 
     class Meta:
         model = Connection
-        fields = ["name", "version", "auth", "allowed_resources"]
+        fields = ["name", "version", "auth", "allowed_resources", "allows_webhooks"]
         widgets = {
             "version": SegmentedRadio,
             "auth": SegmentedRadio,
@@ -72,13 +72,17 @@ class ServerConnectionForm(_ConnectionModelForm):
                 "The full names of file search stores, caches, search engines and datastores, one on each line. "
                 "Only administrators can use the others under this key."
             ),
+            "allows_webhooks": _(
+                "A webhook hears of everything under this key, from every user and every other app: the ids and "
+                "metadata of runs, and the output files of batches and videos. Turning this off removes no webhook."
+            ),
         }
 
     def clean_allowed_resources(self) -> str:
         return "\n".join(clean_names(self.cleaned_data["allowed_resources"]))
 
     def save(self, commit: bool = True) -> Connection:
-        if set(self.changed_data) - {"name", "allowed_resources"}:
+        if set(self.changed_data) - {"name", "allowed_resources", "allows_webhooks"}:
             self.instance.forget_model_list()
         return super().save(commit)
 

@@ -49,6 +49,7 @@ class Connection(models.Model):
     allowed_resources = models.TextField(
         _("Stores that everyone may use"), blank=True, max_length=limits.NAME_LIST_CHARACTERS
     )
+    allows_webhooks = models.BooleanField(_("Everyone may register webhooks"), default=False)
     created_at = models.DateTimeField(auto_now_add=True)
 
     # Both map a model id to the facts stated for it.
@@ -89,6 +90,10 @@ class Connection(models.Model):
 
     def is_managed_by(self, user: User) -> bool:
         return user.is_administrator if self.is_from_environment else self.owner_id == user.pk
+
+    def takes_webhooks_from(self, user: User) -> bool:
+        """A webhook hears of its key's whole project. The sandbox's are told only of their owner's runs."""
+        return self.is_simulated or self.allows_webhooks or self.is_managed_by(user)
 
     def allows_resource(self, name: str) -> bool:
         """Whether those who do not manage it may name this store, cache or datastore of its upstream project."""
