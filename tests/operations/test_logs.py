@@ -24,3 +24,8 @@ def test_an_error_is_logged_with_its_place_and_kind_but_no_values():
 
 def test_a_fault_of_the_machine_is_spelled_out():
     assert logged(OSError(errno.ENOSPC, "No space left on device", PRIVATE)).endswith("No space left on device")
+
+
+def test_the_token_in_an_inboxs_path_is_hidden():
+    record = logging.makeLogRecord({"msg": "%s: %s", "args": ("Internal Server Error", "/webhooks/in/a-B_1/")})
+    assert DiscreetFormatter().format(record) == "Internal Server Error: /webhooks/in/[hidden]/"
