@@ -57,6 +57,8 @@ class Failure:
     """The upstream's own words, with the key hidden."""
     status: int | None = None
     retry_after: float | None = None
+    reason: str = ""
+    """Why output was blocked or broken, such as `safety`. It is always one of the known codes."""
 
     @property
     def is_transient(self) -> bool:
@@ -143,7 +145,9 @@ def read_failure(body: Any, status: int | None = None, headers: Mapping[str, str
         status = stated
     message = as_text(error.get("message")).strip()
     details = as_objects(error.get("details"))
-    return Failure(_kind(status, code, message, details), message, status, _stated_delay(details, headers or {}))
+    kind = _kind(status, code, message, details)
+    reason = code if kind in (Kind.BLOCKED, Kind.BROKEN_OUTPUT) else ""
+    return Failure(kind, message, status, _stated_delay(details, headers or {}), reason)
 
 
 def _stated_status(error: JsonObject) -> int | None:

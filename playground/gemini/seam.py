@@ -13,7 +13,8 @@ from playground.gemini.settings import Settings
 from playground.gemini.usage import Usage
 
 Secrets = Mapping[str, Mapping[str, str]]
-"""The headers of MCP servers, by the id that settings hold in their place."""
+"""The headers of MCP servers, by the id that settings hold in their place, and the inbox's `uri`."""
+INBOX_SECRET = "inbox"
 NO_SECRETS: Secrets = MappingProxyType({})
 
 

@@ -83,6 +83,8 @@ class Settings:
     collaborative_planning: bool | None = None
     webhook_uris: list[str] = field(default_factory=list)
     """They take the place of the registered webhooks, for this request."""
+    webhook_inbox: bool | None = None
+    """Adds the user's inbox to them. Its address is a secret, so only the request that is sent holds it."""
     webhook_metadata: JsonObject | None = None
 
     without_signatures: bool | None = None

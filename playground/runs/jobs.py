@@ -1,9 +1,12 @@
 """From settings and a branch to a stored run that is ready to be carried out."""
 
+import json
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
+from typing import Any
 
 from django.core.exceptions import ValidationError
+from django.dispatch import Signal
 from django.utils.crypto import salted_hmac
 from django.utils.translation import gettext as _
 
@@ -26,6 +29,9 @@ from playground.gemini.seam import Message, Request, Secrets
 from playground.gemini.settings import Settings
 from playground.runs.branches import history_up_to
 from playground.runs.models import Run, Turn, TurnFile
+
+inbox_wanted = Signal()
+"""Sent with `user`. The app that has the inboxes answers with the `Secrets` that name theirs."""
 
 
 @dataclass(frozen=True)
@@ -70,7 +76,10 @@ class Job:
         return _fingerprint(self.endpoint)
 
     def record_of(self, request: Request) -> JsonObject:
-        return {"url": self.endpoint.url(request.path), "body": request.without_history()}
+        body = request.without_history()
+        if self.settings.webhook_inbox:
+            body = json.loads(self.endpoint.scrub_output(json.dumps(body)))
+        return {"url": self.endpoint.url(request.path), "body": body}
 
 
 def prepare_job(
@@ -83,7 +92,7 @@ def prepare_job(
         after, sent, _fingerprint(endpoint), drop_signatures=bool(settings.without_signatures)
     )
     files += prompt.files if prompt else []
-    secrets = secrets_for(user, settings.tools)
+    secrets = {**secrets_for(user, settings.tools), **_inbox_secrets(user, settings)}
     request = ADAPTERS[settings.protocol].build_request(settings, history, secrets)
     if not connection.is_managed_by(user):
         _check_shared_key(connection, request, after)
@@ -114,7 +123,8 @@ def job_to_follow(user: User, connection: Connection, settings: Settings) -> Job
     except ValidationError:
         secrets = {}
     request = ADAPTERS[settings.protocol].build_request(replace(settings, tools=[]), [])
-    return _job(user, connection, _endpoint_of(connection), settings, request, secrets, [])
+    hidden = {**secrets, **_inbox_secrets(user, settings)}
+    return _job(user, connection, _endpoint_of(connection), settings, request, hidden, [])
 
 
 def with_current_key(job: Job) -> Job:
@@ -123,6 +133,11 @@ def with_current_key(job: Job) -> Job:
         return replace(job, endpoint=replace(job.endpoint, key=connection.endpoint().key)) if connection else job
     except UpstreamError:
         return job
+
+
+def _inbox_secrets(user: User, settings: Settings) -> Secrets:
+    answers: list[tuple[Any, Any]] = inbox_wanted.send(None, user=user) if settings.webhook_inbox else []
+    return {name: secret for _receiver, secrets in answers for name, secret in secrets.items()}
 
 
 def _endpoint_of(connection: Connection) -> Endpoint:

@@ -35,11 +35,15 @@ def overseen_connection(user: User, id: UUID) -> Connection:
 
 
 def claimed_ids(connection: Connection) -> set[str]:
-    """The upstream ids that anyone holds, through this connection or another with the same address and key."""
+    return set(records_under_key(connection).filter(owner__is_active=True).values_list("upstream_id", flat=True))
+
+
+def records_under_key(connection: Connection) -> QuerySet[Webhook]:
+    """Everyone's, through this connection or another with the same address and key."""
     key = connection.endpoint().key
     twins = [connection.pk]
     for other in Connection.objects.filter(base_url=connection.base_url):
         with suppress(UpstreamError):
             if other.endpoint().key == key:
                 twins.append(other.pk)
-    return set(Webhook.objects.filter(connection__in=twins).values_list("upstream_id", flat=True))
+    return Webhook.objects.filter(connection__in=twins)

@@ -16,22 +16,29 @@ from playground.gemini.facts import DEFAULT_MODEL
 from playground.gemini.json_types import JsonObject
 from playground.runs.models import Run
 from playground.workbench.forms.settings import SECTION_FIELDS
+from playground.workbench.forms.webhook_uris import with_inbox_ticked
 
 _SETTINGS = ["connection", *(name for name in SECTION_FIELDS if name != "without_signatures")]
 
 
+def _typed_settings(posted: QueryDict) -> JsonObject:
+    return with_inbox_ticked({name: posted.get(name, "") for name in _SETTINGS})
+
+
 def settings_draft(posted: QueryDict) -> JsonObject:
-    return {name: value for name in _SETTINGS if (value := posted.get(name))}
+    return {name: value for name, value in _typed_settings(posted).items() if value}
 
 
 def whole_draft(posted: QueryDict) -> JsonObject:
-    settings = {name: posted.get(name, "") for name in _SETTINGS}
+    settings = _typed_settings(posted)
     return settings | {"prompt": posted.get("prompt", ""), "attachments": posted.getlist("attachments")}
 
 
 def draft_changes(posted: QueryDict) -> JsonObject:
     """The fields that the page says it has changed. Saving only those leaves another tab's work alone."""
     changed = posted.getlist("changed")
+    if "webhook_uris" in changed:
+        changed.append("webhook_inbox")
     return {name: value for name, value in whole_draft(posted).items() if name in changed}
 
 

@@ -1,7 +1,7 @@
 from django.urls import path, register_converter
 
 from playground.core.converters import IdConverter
-from playground.workbench.views import calls, commands, functions, inbox, page, replies, sources
+from playground.workbench.views import calls, commands, functions, page, replies, sources
 
 register_converter(IdConverter, "id")
 
@@ -10,7 +10,6 @@ urlpatterns = [
     path("", page.new, name="new"),
     path("c/<uuid:id>/", page.conversation, name="conversation"),
     path("model-choices/", page.models, name="models"),
-    path("inbox-address/", inbox.address, name="inbox_address"),
     path("draft/", commands.save_draft, name="draft"),
     path("run/", commands.run, name="run"),
     path("turns/<id:id>/branch/", page.earlier_turns, name="earlier_turns"),

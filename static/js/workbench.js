@@ -6,7 +6,6 @@ import "./composer.js";
 import "./call-results.js";
 import "./function-list.js";
 import "./count-down.js";
-import "./inbox-address.js";
 import "./mcp-servers.js";
 import "./model-picker.js";
 import "./number-slider.js";

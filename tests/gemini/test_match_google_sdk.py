@@ -146,7 +146,7 @@ CASES = {
     "never sent": (
         {"mock_results": {"now": 1}, "mock_rounds": 2, "image_type": "image/png", "store": True, "background": True}
         | {"agent": "a", "agent_kind": "dynamic", "agent_options": {"a": 1}}
-        | {"webhook_uris": ["https://example.com/hook"], "webhook_metadata": {"job": 7}}
+        | {"webhook_uris": ["https://example.com/hook"], "webhook_inbox": True, "webhook_metadata": {"job": 7}}
         | {"visualization": "auto", "collaborative_planning": True},
         {},
     ),

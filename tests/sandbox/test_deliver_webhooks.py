@@ -203,3 +203,24 @@ async def test_the_oldest_waiting_events_make_room(project, receiver, webhook, m
 def test_run_alone_it_opens_no_socket_for_an_address_off_loopback():
     with pytest.raises(PermissionError):
         posting._loopback_socket((socket.AF_INET, socket.SOCK_STREAM, 0, "", ("192.0.2.1", 80)))
+
+
+async def test_an_event_that_cannot_be_placed_yet_is_retried_and_disables_nothing(monkeypatch):
+    monkeypatch.setattr(courier, "WAITS", (0, 0, 0))
+    parcels = []
+
+    async def post(parcel):
+        parcels.append(parcel)
+        return posting.Posted.NOT_YET
+
+    sandbox = Sandbox(key="key", post=post)
+    async with project_at(await sandbox.start(port=0), "key") as project, asyncio.timeout(PATIENCE_SECONDS):
+        webhook = await project.create("", "http://127.0.0.1/", EVENTS)
+        interaction_id = await project.run()
+        while len(parcels) < 3:
+            await project.list()
+        state = (await project.get(webhook.id)).state
+    await sandbox.stop()
+
+    assert [(each.webhook_id, each.interaction_id) for each in parcels] == [(webhook.id, interaction_id)] * 3
+    assert state == "enabled"

@@ -1,12 +1,11 @@
 import html
 import re
-from datetime import UTC, datetime, timedelta
+from datetime import UTC, datetime
 
 import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 from django.urls import reverse
-from django.utils import timezone
 
 from playground.webhooks.deliver.log import PAGE_SIZE
 from playground.webhooks.models import State
@@ -29,14 +28,12 @@ def again_url(webhook, delivery):
 
 
 def refresh_url(response):
-    found = re.search(r'hx-get="([^"]+)" hx-trigger="every', response.text)
-    return found and html.unescape(found[1])
+    return html.unescape(re.search(r'data-source="([^"]+)"', response.text)[1])
 
 
 def test_an_empty_log_says_what_to_do(client, webhook):
     response = client.get(log_url(webhook))
     assert "Ping this webhook" in response.text
-    assert not refresh_url(response)
 
 
 def test_it_shows_each_attempt_and_the_next(client, webhook):
@@ -50,11 +47,8 @@ def test_it_shows_each_attempt_and_the_next(client, webhook):
     assert text.endswith("The receiver did not answer in time. 4 Mar, 05:00:00 UTC · 10000 ms")
 
 
-def test_it_refreshes_only_while_an_attempt_is_to_come(client, webhook):
-    queue_event(webhook, due_at=timezone.now() + timedelta(hours=1))
-    assert "every 15s" in client.get(log_url(webhook)).text
+def test_a_refresh_brings_the_log_only_if_it_has_changed(client, webhook):
     queue_event(webhook)
-    assert "every 1s" in client.get(log_url(webhook)).text
     url = refresh_url(client.get(log_url(webhook)))
     assert client.get(url).status_code == 204
 
@@ -63,7 +57,6 @@ def test_it_refreshes_only_while_an_attempt_is_to_come(client, webhook):
     held = client.get(url)
     assert "Held until the webhook is enabled" in held.text
     assert "Send again" not in held.text
-    assert not refresh_url(held)
 
 
 def test_only_the_owner_sees_or_resends(client, webhook, outsider):
@@ -76,7 +69,7 @@ def test_only_the_owner_sees_or_resends(client, webhook, outsider):
 
     client.force_login(webhook.owner)
     assert client.get(again_url(webhook, delivery)).status_code == 405
-    assert refresh_url(client.post(again_url(webhook, delivery)))
+    assert "Waiting" in client.post(again_url(webhook, delivery)).text
     assert webhook.deliveries.get().stage == "waiting"
 
 

@@ -87,6 +87,13 @@ def test_each_ending_of_an_interaction_carries_the_upstreams_id(bench, upstream,
         assert (event["type"], event["data"]["id"]) == (EVENTS[index], f"v1_{index}")
 
 
+def test_a_blocked_interaction_gives_the_reason_as_its_code(bench, upstream, receiver):
+    _, secret = create_webhook(bench, receiver.url)
+    upstream.answer(interaction("failed", error={"code": "safety", "message": "No."}))
+    bench.ask("Hi", stream="", **INTERACTIONS)
+    assert arrived(receiver, secret, 1)["data"]["error_code"] == "safety"
+
+
 def test_only_the_users_enabled_subscribers_get_an_event_and_a_stop_is_none(bench, upstream, receiver, server):
     server.create_user(other := f"user-{uuid.uuid4().hex[:8]}", admin=True)
     create_webhook(Workbench(server, other), receiver.url)

@@ -59,6 +59,7 @@ def test_create_ping_finish_a_background_run_rotate_and_refuse_the_old_secret(br
         assert deliver(own_server, uri, old_secret, "before") == 200
         page.get_by_role("combobox").select_option(label="Revoke the old secrets at once")
         button(page, "Rotate secret").click()
+        page.get_by_role("dialog").get_by_role("button", name="Revoke").click()
         expect(page.locator("webhook-secret code")).not_to_have_text(old_secret)
         new_secret = page.locator("webhook-secret code").text_content().strip()
         assert [deliver(own_server, uri, secret, secret[-6:]) for secret in (new_secret, old_secret)] == [200, 401]

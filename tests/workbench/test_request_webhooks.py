@@ -1,5 +1,6 @@
+import re
+
 import pytest
-from playwright.sync_api import expect
 
 from tests.support.interactions import whole
 from tests.support.upstream import chunk
@@ -46,19 +47,11 @@ def test_a_note_says_when_the_run_is_not_in_the_background(bench, fields, is_not
     assert ("may send no delivery" in saved.raise_for_status().text) == is_noted
 
 
-def test_the_button_adds_the_inbox_once_and_keeps_what_was_typed(page):
-    page.goto("/webhooks/inbox/")
-    inbox_page = page.content()
-    page.goto("/")
-    page.get_by_role("radio", name="Interactions").check()
-    page.get_by_text("Storage and agents").click()
-    uris = page.get_by_label("Webhook URIs")
-    uris.fill(URI)
-    for _ in range(2):
-        with page.expect_response("**/inbox-address/") as asked:
-            page.get_by_role("button", name="Add my inbox").click()
-    address = asked.value.json()["address"]
+def test_the_inbox_is_sent_after_the_uris_and_hidden_where_it_comes_back(bench, upstream):
+    address = re.search(r'id="inbox-address" value="(.*?)"', bench.page("/webhooks/inbox/"))[1]
+    upstream.answer(whole(webhook_config={"uris": [address]}))
+    run = bench.ask("Hi", protocol="interactions", stream="", webhook_uris=URI, webhook_inbox="on")
 
-    assert address in inbox_page
-    expect(uris).to_have_value(f"{URI}\n{address}")
-    expect(page.locator("#feedback-webhook_uris")).to_contain_text("Run in the background")
+    assert upstream.last_body["webhook_config"] == {"uris": [URI, address]}
+    tables = bench.server.sql("SELECT name FROM sqlite_master WHERE type = 'table' AND name LIKE 'runs%'")
+    assert address not in run.html + str([bench.server.sql(f"SELECT * FROM {name}") for (name,) in tables])

@@ -11,7 +11,7 @@ from playground.gemini.seam import Message, Output, Request, Secrets, Unsendable
 from playground.gemini.settings import ENUM_TYPE, JSON_TYPE, PLAIN_TYPE, Settings
 
 _UNPLACED = (
-    *("image_type", "store", "background", "webhook_uris", "webhook_metadata"),
+    *("image_type", "store", "background", "webhook_uris", "webhook_inbox", "webhook_metadata"),
     *("agent", "agent_kind", "agent_options", "visualization", "collaborative_planning"),
 )
 

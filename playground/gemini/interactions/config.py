@@ -2,7 +2,7 @@
 
 from playground.gemini.declarations import json_parameters, openapi_to_json_schema
 from playground.gemini.json_types import JsonObject, without_unset
-from playground.gemini.seam import Secrets
+from playground.gemini.seam import INBOX_SECRET, Secrets
 from playground.gemini.settings import DEEP_RESEARCH, ENUM_TYPE, JSON_TYPE, PLAIN_TYPE, Settings
 
 _NEVER_PLACED = (
@@ -35,7 +35,7 @@ def body_of(settings: Settings, secrets: Secrets) -> JsonObject:
             "stream": settings.stream,
             "store": settings.store,
             "background": is_background(settings) or None,
-            "webhook_config": _webhook_config(settings) or None,
+            "webhook_config": _webhook_config(settings, secrets) or None,
         }
     )
 
@@ -56,8 +56,9 @@ def is_background(settings: Settings) -> bool:
     return bool(settings.background or (settings.agent and is_research))
 
 
-def _webhook_config(settings: Settings) -> JsonObject:
-    return without_unset({"uris": settings.webhook_uris, "user_metadata": settings.webhook_metadata or None})
+def _webhook_config(settings: Settings, secrets: Secrets) -> JsonObject:
+    inbox = [secrets[INBOX_SECRET]["uri"]] if settings.webhook_inbox and INBOX_SECRET in secrets else []
+    return without_unset({"uris": [*settings.webhook_uris, *inbox], "user_metadata": settings.webhook_metadata or None})
 
 
 def _summaries(settings: Settings) -> str | None:

@@ -4,7 +4,6 @@ import asyncio
 import base64
 import secrets
 import time
-from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -13,7 +12,7 @@ from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
 from playground.gemini.signatures import key_signed_headers, signed_headers
 from playground.sandbox.errors import Json
 from playground.sandbox.webhooks.agenda import Agenda
-from playground.sandbox.webhooks.posting import Post
+from playground.sandbox.webhooks.posting import Parcel, Post, Posted
 from playground.sandbox.webhooks.shelf import Shelf
 from playground.sandbox.webhooks.webhook import ENABLED, FAILED, Webhook
 
@@ -31,6 +30,7 @@ class Delivery:
     webhook_id: str = ""
     uri: str = ""
     is_ping: bool = False
+    interaction_id: str = ""
 
 
 @dataclass(frozen=True)
@@ -71,17 +71,20 @@ class Courier:
     async def _deliver(self, delivery: Delivery) -> None:
         for seconds in WAITS:
             await asyncio.sleep(seconds)
-            with suppress(TimeoutError):
+            try:
                 async with self._places, asyncio.timeout(ATTEMPT_SECONDS):
-                    if await self._attempt(delivery):
-                        return
+                    posted = await self._attempt(delivery)
+            except TimeoutError:
+                posted = Posted.FAILED
+            if posted is Posted.DONE:
+                return
         webhook = self.webhooks.items.get(delivery.webhook_id)
-        if webhook and webhook.state == ENABLED:
+        if posted is Posted.FAILED and webhook and webhook.state == ENABLED:
             webhook.change(state=FAILED)
             await self.webhooks.put(webhook.id, webhook)
 
-    async def _attempt(self, delivery: Delivery) -> bool:
-        """Whether the delivery is done with. Each attempt has the webhook's present URI and secrets."""
+    async def _attempt(self, delivery: Delivery) -> Posted:
+        """Each attempt has the webhook's present URI and secrets."""
         body, now = delivery.body.encode(), int(time.time())
         webhook = self.webhooks.items.get(delivery.webhook_id)
         if delivery.uri:
@@ -89,5 +92,6 @@ class Courier:
         elif webhook and (webhook.state == ENABLED or delivery.is_ping):
             uri, headers = webhook.uri, signed_headers(webhook.secrets, delivery.id, body, now)
         else:
-            return True
-        return await self._post(uri, headers | {"content-type": "application/json"}, body)
+            return Posted.DONE
+        headers |= {"content-type": "application/json"}
+        return await self._post(Parcel(uri, headers, body, delivery.webhook_id, delivery.interaction_id))

@@ -5,6 +5,7 @@ import time
 import uuid
 from dataclasses import dataclass
 from datetime import UTC, datetime
+from functools import partial
 from pathlib import Path
 
 from playground.gemini.signatures import envelope
@@ -50,10 +51,11 @@ class Endings:
         # A record goes by the wall clock, which a sleep does not.
         while (left := ending.due - time.time()) > 0:  # noqa: ASYNC110
             await asyncio.sleep(left)
+        delivery = partial(Delivery, body=ending.body, interaction_id=ending.interaction_id)
         for uri in ending.uris:
-            await self._courier.send(Delivery(_message_id(ending, uri), ending.body, uri=uri))
+            await self._courier.send(delivery(_message_id(ending, uri), uri=uri))
         for webhook_id in [] if ending.uris else self._subscribers(ending.type):
-            await self._courier.send(Delivery(_message_id(ending, webhook_id), ending.body, webhook_id))
+            await self._courier.send(delivery(_message_id(ending, webhook_id), webhook_id=webhook_id))
 
     def _subscribers(self, event: str) -> list[str]:
         webhooks = self._courier.webhooks.items.values()

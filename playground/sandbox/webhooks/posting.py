@@ -1,24 +1,45 @@
-"""How a delivery leaves the sandbox. Whoever starts it decides which addresses may be reached."""
+"""How a delivery leaves the sandbox. Whoever starts it decides who hears of what, and at which addresses."""
 
 import socket
 from collections.abc import Awaitable, Callable, Mapping
+from dataclasses import dataclass
+from enum import Enum, auto
 from ipaddress import ip_address
 
 import aiohttp
 
-# Takes the URI, the headers and the body, and says whether the receiver answered 2xx.
-Post = Callable[[str, Mapping[str, str], bytes], Awaitable[bool]]
+
+@dataclass(frozen=True)
+class Parcel:
+    uri: str
+    headers: Mapping[str, str]
+    body: bytes
+    webhook_id: str = ""
+    """Empty for a URI from a request's `webhook_config`."""
+    interaction_id: str = ""
+    """Empty for a ping."""
 
 
-async def post_to_loopback(uri: str, headers: Mapping[str, str], body: bytes) -> bool:
+class Posted(Enum):
+    DONE = auto()
+    """The receiver answered 2xx, or the event is not for it."""
+    FAILED = auto()
+    NOT_YET = auto()
+    """It was not sent, through no fault of the receiver's."""
+
+
+Post = Callable[[Parcel], Awaitable[Posted]]
+
+
+async def post_to_loopback(parcel: Parcel) -> Posted:
     try:
         async with (
             aiohttp.ClientSession(connector=aiohttp.TCPConnector(socket_factory=_loopback_socket)) as session,
-            session.post(uri, headers=headers, data=body, allow_redirects=False) as response,
+            session.post(parcel.uri, headers=parcel.headers, data=parcel.body, allow_redirects=False) as response,
         ):
-            return 200 <= response.status < 300
+            return Posted.DONE if 200 <= response.status < 300 else Posted.FAILED
     except (aiohttp.ClientError, ValueError):
-        return False
+        return Posted.FAILED
 
 
 def _loopback_socket(address_info: aiohttp.AddrInfoType) -> socket.socket:

@@ -6,17 +6,16 @@ from datetime import datetime, timedelta
 from typing import NamedTuple
 from uuid import UUID
 
-import httpx
 from django.db import transaction
 from django.db.models import Min
 from django.utils import timezone
 
-from playground.connections.trust import may_reach_private
 from playground.core import limits
 from playground.webhooks.deliver.sending import Claim, Target
+from playground.webhooks.destinations import route
 from playground.webhooks.models.outgoing import Delivery, DeliveryQuerySet, Stage
 from playground.webhooks.models.webhook import Webhook
-from playground.webhooks.receive.addresses import local_inbox_url
+from playground.webhooks.receive.addresses import is_retired_inbox
 
 CLAIM_LASTS = timedelta(seconds=3 * limits.DELIVERY_SECONDS)
 
@@ -92,11 +91,5 @@ def _claim(chosen: dict[Slot, Delivery]) -> dict[Slot, Claim]:
 
 
 def _target(webhook: Webhook) -> Target:
-    secrets = webhook.unexpired_secrets()
-    try:
-        if inbox := local_inbox_url(webhook.uri):
-            return Target(inbox, True, secrets)
-        return Target(webhook.uri, may_reach_private(webhook.owner, webhook.uri), secrets)
-    except (httpx.InvalidURL, ValueError):
-        # It fails as an attempt of its own, instead of stopping everyone's.
-        return Target(webhook.uri, False, secrets)
+    url, is_trusted = route(webhook.owner, webhook.uri)
+    return Target(url, is_trusted, webhook.unexpired_secrets(), is_retired_inbox(webhook.uri))

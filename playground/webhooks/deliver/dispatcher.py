@@ -2,7 +2,7 @@
 
 import asyncio
 import logging
-from collections.abc import AsyncIterator, Callable
+from collections.abc import AsyncIterator, Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import asynccontextmanager, suppress
 from contextvars import Context
@@ -12,6 +12,7 @@ from django.db import Error as DatabaseFault
 from django.db import connection
 from django.utils import timezone
 
+from playground.core.live import layer, push, user_group
 from playground.webhooks.deliver.alarm import queue_changed
 from playground.webhooks.deliver.claiming import Slot, claim_due
 from playground.webhooks.deliver.outcomes import record, release
@@ -62,6 +63,7 @@ class Dispatcher:
             await self._in_database(record, finished.values())
             for slot in finished:
                 del self._sending[slot]
+            await _tell_owners(finished)
 
     async def _start_due(self) -> float | None:
         """Return how long to sleep, or None for until woken."""
@@ -70,6 +72,7 @@ class Dispatcher:
             task = asyncio.create_task(attempt(claim))
             task.add_done_callback(lambda _task: self._woken.set())
             self._sending[slot] = claim, task
+        await _tell_owners(claims)
         return min((next_due - timezone.now()).total_seconds(), LONGEST_WAIT_SECONDS) if next_due else None
 
     async def _close(self) -> None:
@@ -92,6 +95,11 @@ class Dispatcher:
                 raise
 
         return await self._loop.run_in_executor(self._thread, reconnecting)
+
+
+async def _tell_owners(slots: Iterable[Slot]) -> None:
+    for owner_id in {slot.owner_id for slot in slots}:
+        await layer().group_send(user_group(owner_id), push(deliveries=True))
 
 
 @asynccontextmanager

@@ -36,5 +36,5 @@ def _error(run: Run, reply: Reply) -> tuple[str, str]:
     ending = reply_ending(run, reply) or next((candidate_ending(run, candidate) for candidate in at_fault), None)
     if not ending:
         return run.status, str(STATUS_LOOKS[run.status].label)
-    code = run.failure["kind"] if run.failure else ending.code or run.status
+    code = (run.failure.get("reason") or run.failure["kind"]) if run.failure else ending.code or run.status
     return code[:CODE_CHARACTERS].lower().replace("-", "_"), str(ending.headline)

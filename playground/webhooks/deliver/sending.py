@@ -23,6 +23,7 @@ class Target:
     url: str
     is_trusted: bool
     secrets: list[str] = field(repr=False)
+    is_retired_inbox: bool
 
 
 @dataclass(frozen=True)
@@ -40,7 +41,9 @@ async def attempt(claim: Claim) -> Attempt:
     """Return the attempt, not yet saved, however it went."""
     result, started = Attempt(delivery_id=claim.delivery_id), time.monotonic()
     try:
-        if claim.target.secrets:
+        if claim.target.is_retired_inbox:
+            result.fault = Fault.RETIRED_INBOX
+        elif claim.target.secrets:
             async with asyncio.timeout(limits.DELIVERY_SECONDS):
                 result.status = await _post(claim)
         else:

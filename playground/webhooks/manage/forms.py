@@ -13,10 +13,12 @@ from playground.connections.server_wide import SANDBOX_ID
 from playground.core import limits
 from playground.gemini.json_types import JsonObject
 from playground.gemini.webhooks_api import EVENTS, REVOCATIONS
+from playground.webhooks.destinations import obstacle
 from playground.webhooks.manage.back_ends import LOCAL_EVENTS
 from playground.webhooks.models.webhook import THIS_PLAYGROUND, Webhook
 
 LOCAL = "local"
+EVENT_KINDS = {"interaction": _("Runs"), "batch": _("Batches"), "video": _("Videos")}
 
 
 class UncutField(forms.CharField):
@@ -45,7 +47,10 @@ class WebhookForm(forms.Form):
 
     def __init__(self, data: Any, offered_events: tuple[str, ...], initial: dict[str, Any]) -> None:
         super().__init__(data, initial=initial)
-        self._offer("events", [(event, event) for event in dict.fromkeys(offered_events)])
+        groups: dict[str, list[tuple[str, str]]] = {str(label): [] for label in EVENT_KINDS.values()}
+        for event in dict.fromkeys(offered_events):
+            groups.setdefault(str(EVENT_KINDS.get(event.partition(".")[0], _("Other"))), []).append((event, event))
+        self._offer("events", [(label, choices) for label, choices in groups.items() if choices])
 
     def clean_name(self) -> str:
         return " ".join(self.cleaned_data["name"].splitlines())
@@ -53,7 +58,7 @@ class WebhookForm(forms.Form):
     def clean_uri(self) -> str:
         typed: str = self.cleaned_data["uri"]
         # One that was made elsewhere need not pass our rules to be left alone.
-        if typed == self.initial.get("uri"):
+        if typed == self.initial.get("uri") or "uri" not in self.changed_data:
             return typed
         try:
             uri = clean_full_url(typed).partition("#")[0]
@@ -67,7 +72,11 @@ class WebhookForm(forms.Form):
     def clean_events(self) -> list[str]:
         return list(dict.fromkeys(self.cleaned_data["events"]))
 
-    def _offer(self, name: str, choices: list[tuple[str, str]]) -> None:
+    def _check_destination(self, webhook: Webhook) -> None:
+        if "uri" in self.cleaned_data and (reason := obstacle(webhook, self.cleaned_data["uri"])):
+            self.add_error("uri", reason)
+
+    def _offer(self, name: str, choices: list[tuple[str, Any]]) -> None:
         field = self.fields[name]
         if isinstance(field, forms.ChoiceField):
             field.choices = choices
@@ -82,7 +91,8 @@ class NewWebhookForm(WebhookForm):
     def __init__(self, data: Any, user: User) -> None:
         self._user = user
         self._connections = {str(connection.pk): connection for connection in usable_connections(user)}
-        default = default_connection(user) or self._connections.get(str(SANDBOX_ID))
+        preferred = (default_connection(user), self._connections.get(str(SANDBOX_ID)))
+        default = next((each for each in preferred if each and each.takes_webhooks_from(user)), None)
         super().__init__(data, EVENTS, {"deliverer": str(default.pk) if default else LOCAL, "submission": uuid.uuid4()})
         names = [(pk, connection.name) for pk, connection in self._connections.items()]
         self._offer("deliverer", [*names, (LOCAL, str(THIS_PLAYGROUND))])
@@ -92,30 +102,38 @@ class NewWebhookForm(WebhookForm):
         if foreign and self.cleaned_data.get("deliverer") == LOCAL:
             message = _("This playground delivers only the three interaction events, not %(events)s.")
             self.add_error("events", message % {"events": ", ".join(foreign)})
+        if deliverer := self.cleaned_data.get("deliverer"):
+            self._check_destination(self._blank(deliverer))
 
     def webhook(self) -> Webhook:
         """Unsaved. The same form with the same content gives the same id, so that sending it twice makes one."""
         name, uri, events, deliverer = (self.cleaned_data[key] for key in ("name", "uri", "events", "deliverer"))
         content = json.dumps([self._user.pk, name, uri, events, deliverer])
-        return Webhook(
-            id=uuid.uuid5(self.cleaned_data["submission"] or uuid.uuid4(), content),
-            owner=self._user,
-            is_local=deliverer == LOCAL,
-            connection=self._connections.get(deliverer),
-            name=name,
-            uri=uri,
-            events=events,
-        )
+        id = uuid.uuid5(self.cleaned_data["submission"] or uuid.uuid4(), content)
+        return self._blank(deliverer, id=id, name=name, uri=uri, events=events)
+
+    def _blank(self, deliverer: str, **fields: Any) -> Webhook:
+        connection = self._connections.get(deliverer)
+        return Webhook(owner=self._user, is_local=deliverer == LOCAL, connection=connection, **fields)
 
 
 class EditWebhookForm(WebhookForm):
     def __init__(self, data: Any, webhook: Webhook) -> None:
+        self._webhook = webhook
         offered = LOCAL_EVENTS if webhook.is_local else (*EVENTS, *webhook.events)
         super().__init__(data, offered, {"name": webhook.name, "uri": webhook.uri, "events": webhook.events})
+        # What the page showed comes back with it, since another tab may have changed the webhook meanwhile.
+        for field in self.fields.values():
+            field.show_hidden_initial = True
+
+    def clean(self) -> None:
+        if "uri" in self.changed_data:
+            self._check_destination(self._webhook)
 
     def changes(self) -> JsonObject:
-        """Only what differs, under the wire's names."""
-        new, old = self.cleaned_data, self.initial
+        """Only what was changed on the page and is not so already, under the wire's names."""
+        old = dict(self.initial)
+        new = old | {name: self.cleaned_data[name] for name in self.changed_data}
         changes = {name: new[name] for name in ("name", "uri") if new[name] != old[name]}
         if set(new["events"]) != set(old["events"]):
             changes["subscribed_events"] = new["events"]

@@ -25,10 +25,22 @@ def check_room(owner_id: int) -> None:
         )
 
 
+def _check_permission(webhook: Webhook) -> None:
+    if webhook.connection and not webhook.connection.takes_webhooks_from(webhook.owner):
+        raise RefusedError(
+            _("Only administrators may set up webhooks on this connection"),
+            _(
+                "Its key is shared, so a webhook would hear of everyone's work. Have “This playground” deliver, use a "
+                "connection of your own, or ask an administrator to allow it."
+            ),
+        )
+
+
 async def create(webhook: Webhook) -> None:
     """Register and save an unsaved webhook, unless an earlier submission of its form has."""
     if await Webhook.objects.filter(pk=webhook.pk).aexists():
         return
+    await sync_to_async(_check_permission)(webhook)
     await sync_to_async(check_room)(webhook.owner_id)
     remote = await (await back_end(webhook)).create(webhook.name, webhook.uri, webhook.events)
     await sync_to_async(records.store_new)(webhook, remote)
@@ -50,6 +62,8 @@ async def update(webhook: Webhook, changes: JsonObject) -> None:
     """`changes` has the wire's names."""
     if not changes:
         return
+    if changes.keys() & {"uri", "subscribed_events"} or changes.get("state") == State.ENABLED:
+        await sync_to_async(_check_permission)(webhook)
     remote = await (await back_end(webhook)).update(webhook.upstream_id, changes)
     await sync_to_async(records.store)(webhook, remote)
     if webhook.is_local and webhook.state == State.ENABLED and changes.keys() & {"state", "uri"}:

@@ -16,7 +16,7 @@ from playground.connections.diagnosis import Verdict
 from playground.connections.models import Connection
 from playground.gemini.errors import Kind, UpstreamError
 from playground.gemini.webhooks_api import RemoteWebhook
-from playground.webhooks.access import claimed_ids, own_webhooks, sees_unclaimed
+from playground.webhooks.access import claimed_ids, own_webhooks, records_under_key, sees_unclaimed
 from playground.webhooks.manage import records
 from playground.webhooks.manage.back_ends import upstream
 from playground.webhooks.manage.operations import check_room
@@ -97,7 +97,10 @@ def _reconcile(user: User, connection: Connection, remotes: dict[str, RemoteWebh
 @transaction.atomic
 def _claim(webhook: Webhook, remote: RemoteWebhook) -> Webhook:
     if webhook.connection:
-        _check_unclaimed(webhook.connection, records.tidied(remote).id)
+        upstream_id = records.tidied(remote).id
+        _check_unclaimed(webhook.connection, upstream_id)
+        # A deactivated owner who comes back must not hold it too.
+        records_under_key(webhook.connection).filter(upstream_id=upstream_id).delete()
     check_room(webhook.owner_id)
     records.store_new(webhook, remote)
     return webhook

@@ -52,6 +52,16 @@ class Inbox(models.Model):
         return reverse("webhooks:receive", args=[self.token])
 
 
+class RetiredToken(models.Model):
+    """It opens nothing. It is kept to say why a webhook that still uses it fails."""
+
+    inbox = models.ForeignKey(Inbox, models.CASCADE, related_name="retired")
+    token = models.CharField(max_length=40, unique=True)
+
+    def __str__(self) -> str:
+        return f"Retired token {self.pk}"
+
+
 class Received(models.Model):
     """A delivery that came to an inbox, verified or refused."""
 

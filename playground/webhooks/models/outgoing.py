@@ -22,6 +22,7 @@ class Fault(models.TextChoices):
     TIMEOUT = "timeout", _("The receiver did not answer in time.")
     CERTIFICATE = "certificate", _("No secure connection. Check the receiver's certificate, and that it speaks HTTPS.")
     PRIVATE_ADDRESS = "private-address", _("The address is private. Ask an administrator to allow its host.")
+    RETIRED_INBOX = "retired-inbox", _("This inbox address was replaced. Change the URI to the new one.")
     NO_SECRET = "no-secret", _("The webhook has no secret that this server can read. Rotate its secret.")
     INTERNAL = "internal", _("This server failed to send it. Its log has the details.")
 

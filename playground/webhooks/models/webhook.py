@@ -48,6 +48,10 @@ class Webhook(models.Model):
         return str(THIS_PLAYGROUND if self.is_local else self.connection or _("A deleted connection"))
 
     @property
+    def is_sent_from_here(self) -> bool:
+        return self.is_local or bool(self.connection and self.connection.is_simulated)
+
+    @property
     def state_label(self) -> str:
         """An upstream may name a state that is new to us."""
         return str(dict(State.choices).get(self.state, self.state))

@@ -1,15 +1,24 @@
 """Where an inbox is, seen from outside and from this process."""
 
+import re
+from typing import Any
+
 from django.conf import settings
+from django.db.models import Q
 from django.urls import Resolver404, resolve
 from yarl import URL
 
+from playground.accounts.models import User
 from playground.accounts.requests import SignedInRequest
 from playground.core.addresses import is_public, parse_address
+from playground.core.body_limit import INBOX_PATH
 from playground.core.hosts import is_own_host, origin_of
+from playground.gemini.seam import INBOX_SECRET, Secrets
+from playground.webhooks.models import Inbox
 from playground.webhooks.receive.access import open_inbox, own_inbox
 
 PRIVATE_SUFFIXES = (".localhost", ".local", ".localdomain", ".internal", ".lan", ".home", ".corp", ".home.arpa")
+_TOKEN = re.compile(rf"{INBOX_PATH}([A-Za-z0-9_-]+)")
 
 
 def inbox_url(request: SignedInRequest) -> str:
@@ -18,11 +27,38 @@ def inbox_url(request: SignedInRequest) -> str:
 
 
 def is_reachable_from_outside() -> bool:
-    """Judged by the look of PLAYGROUND_PUBLIC_URL: inside a network, a public name may resolve to a private address."""
-    host = (URL(settings.PUBLIC_URL).host or "").rstrip(".")
+    return looks_public(settings.PUBLIC_URL)
+
+
+def looks_public(url: str) -> bool:
+    """By its look alone: inside a network, a public name may resolve to a private address."""
+    host = (URL(origin_of(url) or "").host or "").rstrip(".")
     if parse_address(host):
         return is_public(host)
     return "." in host and not host.endswith(PRIVATE_SUFFIXES)
+
+
+def token_in(url: str) -> str:
+    """Empty unless it has the shape of an inbox's address. A token is the same under every name of this server."""
+    found = _TOKEN.search(url)
+    return found[1] if found else ""
+
+
+def inbox_at(url: str) -> Inbox | None:
+    """The inbox that has this address, or had it."""
+    token = token_in(url)
+    return Inbox.objects.filter(Q(token=token) | Q(retired__token=token)).first() if token else None
+
+
+def is_retired_inbox(url: str) -> bool:
+    inbox = inbox_at(url)
+    return inbox is not None and inbox.token != token_in(url)
+
+
+def inbox_secrets(user: User, **_signal: Any) -> Secrets:
+    """For a request that asks for its ending to be sent to the inbox."""
+    inbox = own_inbox(user)
+    return {INBOX_SECRET: {"uri": (settings.PUBLIC_URL or settings.LISTENING_URL) + inbox.path, "token": inbox.token}}
 
 
 def local_inbox_url(url: str) -> str | None:

@@ -8,9 +8,9 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST, require_safe
 
 from playground.accounts.requests import SignedInRequest
-from playground.webhooks.models.inbox import new_token
 from playground.webhooks.receive.access import own_inbox
 from playground.webhooks.receive.addresses import inbox_url
+from playground.webhooks.receive.replacing import replace_token
 
 PAGE_SIZE = 20
 
@@ -33,10 +33,12 @@ def received(request: SignedInRequest) -> HttpResponse:
 
 @require_POST
 def replace_address(request: SignedInRequest) -> HttpResponse:
-    inbox = own_inbox(request.user)
-    inbox.token = new_token()
-    inbox.save(update_fields=["token"])
-    messages.success(request, _("The inbox has a new address. Change the webhooks that point at the old one."))
+    if left_behind := replace_token(request.user):
+        message = _("The inbox has a new address. These still point at the retired one, so edit them: %(names)s.")
+        names = ", ".join(f"{webhook.name or webhook.upstream_id} ({webhook.deliverer})" for webhook in left_behind)
+        messages.warning(request, message % {"names": names})
+    else:
+        messages.success(request, _("The inbox has a new address."))
     return redirect("webhooks:inbox")
 
 

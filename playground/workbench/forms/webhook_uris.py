@@ -6,6 +6,8 @@ from django.utils.translation import gettext as _
 
 from playground.connections.pasted import clean_full_url
 from playground.core import limits
+from playground.gemini.json_types import JsonObject
+from playground.webhooks.receive.addresses import inbox_at
 
 
 class WebhookUrisField(forms.Field):
@@ -21,6 +23,19 @@ class WebhookUrisField(forms.Field):
         if len(lines) > limits.WEBHOOK_URIS_PER_REQUEST:
             raise ValidationError(_("There can be at most %(most)d."), params={"most": limits.WEBHOOK_URIS_PER_REQUEST})
         return list(dict.fromkeys(_clean_line(number, line) for number, line in lines))
+
+
+def without_inboxes(lines: list[str]) -> list[str]:
+    """An inbox verifies only its owner's runs, so a pasted address of one can only mean the user's own."""
+    looked_up = limits.WEBHOOK_URIS_PER_REQUEST * 10
+    return [line for line in lines[:looked_up] if not inbox_at(line)] + lines[looked_up:]
+
+
+def with_inbox_ticked(typed: JsonObject) -> JsonObject:
+    """A draft in which the checkbox stands for any pasted inbox address, since that is a secret."""
+    lines = typed["webhook_uris"].splitlines()
+    kept = without_inboxes(lines)
+    return typed if kept == lines else typed | {"webhook_uris": "\n".join(kept), "webhook_inbox": "on"}
 
 
 def _clean_line(number: int, line: str) -> str:

@@ -10,6 +10,9 @@ from playground.gemini.webhooks_api import EVENTS as ALL_EVENTS
 from playground.webhooks.models import Secret, Webhook
 from tests.support.managed_webhooks import EVENTS, KEY, SECRET, URI, remote
 
+SHOWN = {"name": "Orders", "uri": URI, "events": EVENTS}
+SHOWN |= {f"initial-{name}": value for name, value in SHOWN.items()}
+
 
 def test_a_new_secret_is_stored_encrypted_and_shown_once(manager, upstream, caplog):
     upstream.answer("/webhooks", remote(new_signing_secret=SECRET))
@@ -103,7 +106,7 @@ def test_webhooks_past_the_limit_are_refused_before_any_call(manager, webhook, u
 )
 def test_an_update_masks_only_what_changed(manager, webhook, upstream, fields, sent):
     upstream.answer("/webhooks/wh_1", remote(**sent))
-    manager.post("edit", webhook.pk, **{"name": "Orders", "uri": URI, "events": EVENTS, **fields})
+    manager.post("edit", webhook.pk, **SHOWN | fields)
     [asked] = upstream.asked
     assert (asked.method, asked.target) == ("PATCH", f"/v1beta/webhooks/wh_1?update_mask={'%2C'.join(sent)}")
     assert json.loads(asked.body) == sent
@@ -125,3 +128,12 @@ def test_a_failed_update_keeps_the_record_and_the_form(manager, webhook, upstrea
     upstream.answer("/webhooks", "down", 503)
     assert 'value="New"' in manager.post("edit", webhook.pk, name="New", uri=URI, events=EVENTS).text
     assert Webhook.objects.get().name == "Orders"
+
+
+def test_an_edit_leaves_alone_what_another_tab_changed(manager):
+    webhook = manager.create("local")
+    page = manager.get("edit", webhook.pk).text
+    assert all(f'name="{name}"' in page for name in SHOWN)
+    manager.post("edit", webhook.pk, **SHOWN | {"uri": f"{URI}/2", "events": ["interaction.failed"]})
+    manager.post("edit", webhook.pk, **SHOWN | {"name": "New"})
+    assert Webhook.objects.values_list("name", "uri", "events").get() == ("New", f"{URI}/2", ["interaction.failed"])

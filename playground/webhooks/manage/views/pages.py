@@ -12,6 +12,7 @@ from playground.accounts.requests import SignedInRequest
 from playground.connections.server_wide import SANDBOX_ID
 from playground.gemini.errors import Kind, UpstreamError
 from playground.webhooks.access import own_webhook, own_webhooks
+from playground.webhooks.destinations import obstacle
 from playground.webhooks.manage import operations
 from playground.webhooks.manage.back_ends import LOCAL_EVENTS
 from playground.webhooks.manage.forms import LOCAL, EditWebhookForm, NewWebhookForm, RotationForm, WebhookForm
@@ -38,6 +39,7 @@ def detail(request: SignedInRequest, id: UUID) -> HttpResponse:
         "new_secret": take_new_secret(webhook) if is_seen else "",
         "rotation": RotationForm(),
         "points_at_inbox": webhook.uri == inbox_url(request),
+        "obstacle": obstacle(webhook, webhook.uri),
     }
     return render(request, "webhooks/detail.html", context)
 
@@ -46,7 +48,7 @@ def detail(request: SignedInRequest, id: UUID) -> HttpResponse:
 @uninterrupted
 async def new(request: SignedInRequest) -> HttpResponse:
     form = await sync_to_async(NewWebhookForm)(request.POST if request.method == "POST" else None, request.user)
-    if not form.is_valid():
+    if not await sync_to_async(form.is_valid)():
         return await _show(request, form)
     webhook = form.webhook()
     try:
@@ -63,12 +65,12 @@ async def edit(request: SignedInRequest, id: UUID) -> HttpResponse:
     if not webhook.can_be_changed:
         return leave_for(request, webhook)
     form = EditWebhookForm(request.POST if request.method == "POST" else None, webhook)
-    if not form.is_valid():
+    if not await sync_to_async(form.is_valid)():
         return await _show(request, form, webhook)
     changes = form.changes()
     try:
         await operations.update(webhook, changes)
-    except UpstreamError as error:
+    except (UpstreamError, RefusedError) as error:
         return await _show(request, form, webhook, error)
     return leave_for(request, webhook, _("Saved.") if changes else _("Nothing had changed."))
 
@@ -85,6 +87,7 @@ async def _show(
         "verdict": verdict_on(error) if error else None,
         "lacks_api": isinstance(error, UpstreamError) and error.failure.kind == Kind.NO_WEBHOOKS,
         "inbox_url": await sync_to_async(inbox_url)(request),
+        "obstacle": await sync_to_async(obstacle)(webhook, webhook.uri) if webhook and not form.is_bound else "",
         "is_reachable": is_reachable_from_outside(),
         "local": LOCAL,
         "local_events": LOCAL_EVENTS,

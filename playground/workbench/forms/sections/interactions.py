@@ -17,7 +17,7 @@ from playground.schemas.forms import JsonObjectField
 from playground.workbench.forms.fields import SwitchField
 from playground.workbench.forms.sections.advanced import refuse_secrets
 from playground.workbench.forms.sections.base import DEFAULT, Note, Section, choice
-from playground.workbench.forms.webhook_uris import WebhookUrisField
+from playground.workbench.forms.webhook_uris import WebhookUrisField, without_inboxes
 
 _STORE = [("", _("Default: stored")), ("yes", _("Stored")), ("no", _("Not stored"))]
 _KINDS = [("", _("By the agent's id")), (DEEP_RESEARCH, _("Deep Research")), ("dynamic", _("Dynamic"))]
@@ -48,6 +48,7 @@ class Interactions(Section):
         "webhook_uris": WebhookUrisField(
             label=_("Webhook URIs"), help_text=_("One on each line. They replace the registered webhooks for this run.")
         ),
+        "webhook_inbox": SwitchField(label=_("Also send to my inbox")),
         "webhook_metadata": JsonObjectField(
             label=_("Webhook metadata"), help_text=_("A JSON object that comes back in each delivery.")
         ),
@@ -56,6 +57,12 @@ class Interactions(Section):
     def check(self, form: forms.Form, user: User) -> None:
         refuse_secrets(form, "agent_options")
         refuse_secrets(form, "webhook_metadata")
+        typed = form.cleaned_data.get("webhook_uris", [])
+        if (uris := without_inboxes(typed)) != typed:
+            form.cleaned_data.update(webhook_uris=uris, webhook_inbox=True)
+        if form.cleaned_data.get("webhook_inbox") and len(uris) >= limits.WEBHOOK_URIS_PER_REQUEST:
+            message = gettext("There can be at most %(most)d, counting your inbox.")
+            form.add_error("webhook_uris", message % {"most": limits.WEBHOOK_URIS_PER_REQUEST})
         if not form.cleaned_data.get("agent", "").isprintable():
             form.add_error("agent", gettext("Type the agent's id."))
 
@@ -65,7 +72,7 @@ class Interactions(Section):
         kind = agent and (cleaned.get("agent_kind") or (DEEP_RESEARCH if agent.startswith(DEEP_RESEARCH) else ""))
         # Only what the page shows for this kind of agent counts.
         shown = {DEEP_RESEARCH: ["collaborative_planning", "visualization"], "dynamic": ["agent_options"]}.get(kind, [])
-        names = ["background", "webhook_uris", "webhook_metadata", *shown]
+        names = ["background", "webhook_uris", "webhook_inbox", "webhook_metadata", *shown]
         return values | {"agent_kind": kind} | {name: cleaned[name] for name in names if name in cleaned}
 
     def notes(self, settings: Settings, facts: ModelFacts) -> Iterator[Note]:
@@ -73,7 +80,7 @@ class Interactions(Section):
             yield "model", gettext("The agent answers instead.")
             if settings.agent_kind == DEEP_RESEARCH and (settings.functions or settings.schema):
                 yield "agent", gettext("Deep Research refuses declared functions and schemas.")
-        if settings.webhook_uris and not is_background(settings):
+        if (settings.webhook_uris or settings.webhook_inbox) and not is_background(settings):
             yield "webhook_uris", gettext("Tick “Run in the background”: other runs may send no delivery.")
 
     def summary(self, form: forms.Form, settings: Settings) -> str:
