@@ -102,3 +102,17 @@ def test_a_prompt_stays_while_the_server_cannot_be_reached(page, upstream):
     upstream.say("Hi")
     button(page, "Run").click()
     expect(page.locator("[data-prompt]")).to_have_text("Keep me")
+
+
+def test_each_name_that_automation_relies_on_finds_one_control(page, upstream):
+    labels = ["Prompt", "System instruction", "Model", "Temperature", "Max output tokens", "JSON schema"]
+    labels += ["Attach files", "Stream", "GenerateContent", "Interactions"]
+    upstream.say("Hi")
+    upstream.stream(chunk("So far"), PAUSE)
+    ask(page, "One")
+    start(page, "Two")
+    page.get_by_role("radio", name="Interactions").check()
+    page.locator("details").evaluate_all("folds => folds.forEach((fold) => fold.open = true)")
+    found = {label: page.get_by_label(label).count() for label in labels}
+    found |= {name: page.get_by_role("button", name=name).count() for name in ("Run", "Stop")}
+    assert found == dict.fromkeys(found, 1)
