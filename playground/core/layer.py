@@ -37,7 +37,7 @@ class LocalChannelLayer(BaseChannelLayer):
             return await self._queues[channel].get()
         except asyncio.CancelledError:
             # As in channels-redis, a receiver closes its channel by being cancelled.
-            del self._queues[channel]
+            self._queues.pop(channel, None)
             raise
 
     async def group_add(self, group: str, channel: str) -> None:

@@ -12,6 +12,7 @@ from channels.layers import BaseChannelLayer, get_channel_layer
 OUTBOX_CHARACTERS = 2 * 1024 * 1024
 
 _encode = json.JSONEncoder(ensure_ascii=False, separators=(",", ":"), check_circular=False).encode
+_BEHIND = _encode({"behind": True})
 
 
 def layer() -> BaseChannelLayer:
@@ -33,7 +34,8 @@ class LiveConsumer(AsyncWebsocketConsumer):
     """A socket that forwards pushes, and that no slow browser can make grow or hold up others.
 
     The stock consumer starts a task for each message and hops to one shared thread to dispatch it. This one has
-    three tasks for its whole life: one reads the socket, one drains the layer, and one empties the outbox.
+    three tasks for its whole life: one reads the socket and two drain the layer. Whichever gets a push sends it at
+    once, and if a slow browser holds that one up, the other goes on draining into a bounded outbox.
     """
 
     async def __call__(self, scope: Any, receive: Any, send: Any) -> None:
@@ -43,8 +45,8 @@ class LiveConsumer(AsyncWebsocketConsumer):
         self.joined: set[str] = set()
         self._outbox: deque[str] = deque()
         self._outbox_size = 0
-        self._has_mail = asyncio.Event()
-        tasks = [asyncio.create_task(work) for work in (self._drain(), self._deliver(), self._listen(receive))]
+        self._is_sending = False
+        tasks = [asyncio.create_task(work) for work in (self._drain(), self._drain(), self._listen(receive))]
         try:
             ended, _ = await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED)
             for task in ended:
@@ -65,15 +67,22 @@ class LiveConsumer(AsyncWebsocketConsumer):
         self.joined.discard(group)
         await self.channel_layer.group_discard(group, self.channel_name)
 
-    def post(self, message: dict[str, str]) -> None:
+    async def post(self, message: dict[str, str]) -> None:
         if self._outbox_size > OUTBOX_CHARACTERS:
             # The browser has fallen behind. It will ask for snapshots when it has caught up.
             self._outbox.clear()
-            self._outbox_size = 0
-            self.post(push(behind=True))
+            self._outbox.append(_BEHIND)
+            self._outbox_size = len(_BEHIND)
         self._outbox.append(message["text"])
         self._outbox_size += len(message["text"])
-        self._has_mail.set()
+        if self._is_sending:
+            return
+        self._is_sending = True
+        while self._outbox:
+            text = self._outbox.popleft()
+            self._outbox_size -= len(text)
+            await self.base_send({"type": "websocket.send", "text": text})
+        self._is_sending = False
 
     async def _listen(self, receive: Any) -> None:
         while (message := await receive())["type"] != "websocket.disconnect":
@@ -83,14 +92,6 @@ class LiveConsumer(AsyncWebsocketConsumer):
         while True:
             message = await self.channel_layer.receive(self.channel_name)
             if message["type"] == "push":
-                self.post(message)
+                await self.post(message)
             else:
                 await getattr(self, get_handler_name(message))(message)
-
-    async def _deliver(self) -> None:
-        while await self._has_mail.wait():
-            while self._outbox:
-                text = self._outbox.popleft()
-                self._outbox_size -= len(text)
-                await self.base_send({"type": "websocket.send", "text": text})
-            self._has_mail.clear()

@@ -24,8 +24,10 @@ _OPENING = re.compile(r'<(\w+)[^>]*>(?:<thead>.*?</thead>|<div class="code-head"
 
 
 class GrowingMarkdown(GrowingHtml):
-    def __init__(self) -> None:
+    def __init__(self, *, highlights_early: bool = True) -> None:
+        """Colouring is a third of the work. Without `highlights_early` it waits for the finish."""
         super().__init__()
+        self._highlights_early = highlights_early
         self._window = ""
         self._open_tags: tuple[str, ...] = ()  # The elements that the settled HTML leaves open.
         self._highlight = cache(highlight)  # The finish meets the same code again.
@@ -84,7 +86,7 @@ class GrowingMarkdown(GrowingHtml):
         if cut is None:
             return ""
         is_part_of_code = "code" in cut.tags or "code" in self._open_tags
-        plain = is_part_of_code or len(cut.head) > _MAX_HIGHLIGHTED_BURST
+        plain = not self._highlights_early or is_part_of_code or len(cut.head) > _MAX_HIGHLIGHTED_BURST
         html = self._continuation(to_html(cut.head, None if plain else self._highlight))
         kept = 0
         while kept < len(cut.tags) and html.endswith(closing := f"</{cut.tags[kept]}>"):

@@ -7,6 +7,7 @@ audience that has asked for it, and not at all if none has.
 import asyncio
 import logging
 from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 
 from playground.core.live import layer, push
@@ -20,11 +21,17 @@ PATCH_EVERY_SECONDS = 0.05
 PATCHES_PER_SECOND = 1000
 SLOWEST_PATCH_SECONDS = 0.1
 
+# Finishing renders every text whole. More threads would finish no sooner, and would take turns from the event loop.
+_finishing = ThreadPoolExecutor(2, thread_name_prefix="reply-finisher")
 _pacing: set[asyncio.Task[None]] = set()
 
 
 def audience_group(run_id: int, audience: str) -> str:
     return f"run.{run_id}.{audience}"
+
+
+def _is_busy() -> bool:
+    return _seconds_between_patches() >= SLOWEST_PATCH_SECONDS
 
 
 def _seconds_between_patches() -> float:
@@ -64,7 +71,7 @@ class Broadcast:
             return False
         await self.send_changes()
         with self._contained(audience):
-            view = self._views.setdefault(audience, LiveView(audience))
+            view = self._views.setdefault(audience, LiveView(audience, _is_busy))
             html = view.snapshot(self._scene())
             await layer().send(channel, push(run=self._run_id, number=view.number, html=html))
         return True
@@ -74,8 +81,8 @@ class Broadcast:
         self._pacing.cancel()
         for audience, view in list(self._views.items()):
             with self._contained(audience):
-                # Finishing renders every text whole, which takes a while for a long one.
-                await self._send_patch(audience, view, await asyncio.to_thread(view.finish, self._scene()))
+                ops = await asyncio.get_running_loop().run_in_executor(_finishing, view.finish, self._scene())
+                await self._send_patch(audience, view, ops)
 
     async def _send_patch(self, audience: str, view: LiveView, ops: list[Op]) -> None:
         patch = push(run=self._run_id, number=view.number, ops=ops)

@@ -74,7 +74,7 @@ class Exchanges:
                     if text == self._last_fetched:
                         continue
                     self._last_fetched = text if method == "GET" and not is_streamed else ""
-                    if self.media.needs_storing(response, is_streamed):
+                    if _may_hold_media(text) and self.media.needs_storing(response, is_streamed):
                         await database_sync_to_async(self.media.store, thread_sensitive=False)(response, is_streamed)
                         text = json.dumps(response)
                     self._log(EventKind.RECEIVED, text, response)
@@ -89,3 +89,8 @@ class Exchanges:
         self._logged_characters += len(text)
         self.progress.apply(Event(self.elapsed_ms, kind, text), response)
         self.on_change()
+
+
+def _may_hold_media(text: str) -> bool:
+    """Spares most events a search: media has a field named data, however JSON spells it."""
+    return '"data"' in text or "\\u" in text

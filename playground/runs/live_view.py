@@ -7,6 +7,7 @@
 static/js/reply-patches.js applies them.
 """
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -43,7 +44,8 @@ class _ShownCandidate:
 
 
 class LiveView:
-    def __init__(self, language: str) -> None:
+    def __init__(self, language: str, is_busy: Callable[[], bool]) -> None:
+        self._is_busy = is_busy
         self.number = 0
         self._language = language
         self._candidates: dict[int, _ShownCandidate] = {}
@@ -121,7 +123,8 @@ class LiveView:
         shown.block_count += 1
         shown.open_text, text_html = None, ""
         if isinstance(block, Text):
-            text = _ShownText(spot, block, GrowingJson() if scene.is_json(block) else GrowingMarkdown())
+            growing = GrowingJson() if scene.is_json(block) else GrowingMarkdown(highlights_early=not self._is_busy())
+            text = _ShownText(spot, block, growing)
             shown.open_text = shown.texts[spot.position] = text
             text.catch_up()
             text.growing.flush()

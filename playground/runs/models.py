@@ -113,7 +113,7 @@ class Run(Bill):
 
 
 class EventBatch(models.Model):
-    """Events of a run that has not ended, saved a few times a second so that a crash loses almost nothing."""
+    """Events of a run that has not ended, saved twice a second so that a crash loses almost nothing."""
 
     run = models.ForeignKey(Run, on_delete=models.CASCADE, related_name="batches")
     events = PayloadField()

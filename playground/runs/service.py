@@ -24,7 +24,7 @@ from playground.runs.recovery import recover_orphans
 from playground.runs.stored_work import StoredWork, stored_work_of
 from playground.runs.writer import Writer, save_events
 
-SAVE_EVERY_SECONDS = 0.3
+SAVE_EVERY_SECONDS = 0.5
 SHUTDOWN_SECONDS = 10
 
 

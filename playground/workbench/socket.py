@@ -40,9 +40,11 @@ class WorkbenchSocket(LiveConsumer):
             case {"leave": int(run_id)}:
                 await self.leave(audience_group(run_id, self.audience))
             case {"badges": _}:
-                self.post(push(badges=await database_sync_to_async(badges_of, thread_sensitive=False)(self.user.pk)))
+                await self.post(
+                    push(badges=await database_sync_to_async(badges_of, thread_sensitive=False)(self.user.pk))
+                )
             case {"ping": _}:
-                self.post(push(pong=True))
+                await self.post(push(pong=True))
             case _:
                 await self.close(4400)
 
@@ -62,7 +64,7 @@ class WorkbenchSocket(LiveConsumer):
             await self._send_stored(run_id)
 
     async def _send_stored(self, run_id: int) -> None:
-        self.post(await database_sync_to_async(self._stored, thread_sensitive=False)(run_id))
+        await self.post(await database_sync_to_async(self._stored, thread_sensitive=False)(run_id))
 
     def _worker_of(self, run_id: int) -> str | None:
         running = own_runs(self.user).filter(pk=run_id, status=Status.RUNNING)
