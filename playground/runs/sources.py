@@ -55,14 +55,21 @@ class NumberedSource:
 
 
 def numbered_sources(grounding: Grounding) -> list[NumberedSource]:
-    return [NumberedSource(number, source) for number, source in enumerate(grounding.sources, 1)]
+    return [NumberedSource(number, grounding.sources[index]) for index, number in _numbers(grounding).items()]
+
+
+def _numbers(grounding: Grounding) -> dict[int, int]:
+    """Each source's number, by its index. Places come first, as Google's terms want them straight after the text."""
+    order = sorted(range(len(grounding.sources)), key=lambda index: grounding.sources[index].kind != "place")
+    return {index: number for number, index in enumerate(order, 1)}
 
 
 def cited_numbers(grounding: Grounding, block: int) -> dict[int, set[int]]:
     """The numbers of the sources that a text cites, by where the cited words end."""
     numbers: dict[int, set[int]] = {}
+    number_of = _numbers(grounding)
     for citation in grounding.citations:
-        known = {index + 1 for index in citation.sources if 0 <= index < len(grounding.sources)}
+        known = {number_of[index] for index in citation.sources if index in number_of}
         if citation.block == block and known:
             numbers.setdefault(citation.end, set()).update(known)
     return numbers

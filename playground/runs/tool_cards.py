@@ -76,7 +76,7 @@ def render_grounding(scene: Scene, candidate: Candidate) -> str:
     context = {
         "run": scene.run,
         "spot": Spot(scene.run.pk, candidate),
-        "sources": sorted(places + others[:shown], key=lambda each: each.number),
+        "sources": places + others[:shown],
         "folded": others[shown:],
         "queries": queries,
         "fetched": [

@@ -47,7 +47,7 @@ def test_a_long_list_folds_but_places_stay_in_view(bench, upstream):
     pages = [{"web": {"uri": f"https://a.example/{number}", "title": f"Page {number}"}} for number in range(10)]
     upstream.stream(grounded(*pages, {"maps": {"uri": "https://maps.example/1", "title": "Tea house"}}))
     in_view, folded = bench.ask("Hi").text.split("4 more sources")
-    assert in_view.index("Tea house · Google Maps") < in_view.index("Page 5")
+    assert in_view.index("1 Tea house · Google Maps") < in_view.index("7 Page 5")
     assert "Page 6" in folded
 
 
