@@ -6,7 +6,6 @@ from django.utils.safestring import SafeString, mark_safe
 
 from playground.connections.advice import ADVICE
 from playground.files.models import Attachment
-from playground.gemini.protocols import read_reply
 from playground.gemini.reply import Block, Call, Code, CodeOutput, Media, Text, ToolCall, ToolResult, Unknown
 from playground.rendering import render_json
 from playground.runs.call_cards import render_call, render_pending_calls
@@ -18,9 +17,7 @@ from playground.schemas.verdict import Verdict
 
 
 def render_stored(run: Run, files: Mapping[str, Attachment]) -> SafeString:
-    """A running reply has no content here yet: its page asks for a snapshot."""
-    scene = Scene(run, read_reply(run.turn.protocol, run.turn.content), files, run.is_running, run.first_answer_ms)
-    return render_whole(scene)
+    return render_whole(Scene.stored(run, files))
 
 
 def render_whole(scene: Scene) -> SafeString:

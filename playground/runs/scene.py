@@ -3,11 +3,13 @@
 import json
 from collections.abc import Mapping
 from dataclasses import dataclass
+from typing import Any, Self
 
 from django.template.loader import render_to_string
 from django.utils.safestring import SafeString, mark_safe
 
 from playground.files.models import Attachment
+from playground.gemini.protocols import read_reply
 from playground.gemini.reply import Candidate, Reply, Text
 from playground.rendering import displayable, render_json
 from playground.runs.following import Watch
@@ -36,6 +38,12 @@ class Scene:
     is_running: bool
     thinking_ms: int | None = None
     activity: Activity = Activity()
+
+    @classmethod
+    def stored(cls, run: Run, files: Mapping[str, Attachment], **more: Any) -> Self:
+        """A running reply has no content here yet: its page asks for a snapshot."""
+        reply = read_reply(run.turn.protocol, run.turn.content)
+        return cls(run, reply, files, run.is_running, run.first_answer_ms, **more)
 
     @property
     def candidates(self) -> list[Candidate]:

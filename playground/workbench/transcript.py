@@ -8,7 +8,6 @@ from django.utils.safestring import SafeString
 
 from playground.files.models import Attachment
 from playground.gemini.prompts import prompt_results, prompt_text
-from playground.gemini.protocols import read_reply
 from playground.gemini.reply import Status
 from playground.rendering import displayable
 from playground.runs.branches import Tree, files_of
@@ -83,12 +82,9 @@ def entry_for(turn: Turn, files: dict[str, Attachment], pager: Pager | None = No
 
 
 def _answered_reply(turn: Turn, following: Turn, files: Mapping[int, dict[str, Attachment]]) -> SafeString:
-    scene = AnsweredScene(
+    scene = AnsweredScene.stored(
         turn.run,
-        read_reply(turn.protocol, turn.content),
         files[turn.pk],
-        is_running=False,
-        thinking_ms=turn.run.first_answer_ms,
         results=prompt_results(following.content),
         result_files=files[following.pk],
         is_mocked=following.is_mocked,

@@ -11,7 +11,7 @@ from playground.accounts.requests import SignedInRequest
 from playground.conversations.access import own_run, own_runs
 from playground.conversations.mocks import stop_with_its_mocks
 from playground.gemini.json_types import JsonObject
-from playground.gemini.protocols import ADAPTERS, read_reply
+from playground.gemini.protocols import fold_of, read_reply
 from playground.gemini.usage import Usage
 from playground.rendering import displayable
 from playground.runs.scene import json_html, render_text_safely
@@ -42,8 +42,7 @@ def text(request: SignedInRequest, id: int, candidate: int) -> HttpResponse:
 @require_GET
 def details(request: SignedInRequest, id: int) -> HttpResponse:
     run = own_run(request.user, id)
-    fold = ADAPTERS[run.turn.protocol].new_fold()
-    fold.feed(run.turn.content)
+    fold = fold_of(run.turn.protocol, run.turn.content)
     context = {
         "run": run,
         "reply": fold.reply,
