@@ -1,0 +1,1 @@
+"""The record of changes to membership, keys and sharing."""

@@ -1,0 +1,1 @@
+"""Comments on the turns of a conversation."""

@@ -1,0 +1,1 @@
+"""Presenting a branch, and following a presenter."""

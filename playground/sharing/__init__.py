@@ -1,0 +1,1 @@
+"""Links that show one branch, and the file that holds one."""

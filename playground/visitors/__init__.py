@@ -1,0 +1,1 @@
+"""Try it: the prompts of a link's visitors."""
