@@ -1,23 +1,29 @@
 import os
 
-from channels.routing import ProtocolTypeRouter
+from channels.routing import ProtocolTypeRouter, URLRouter
 from django.core.asgi import get_asgi_application
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "playground.settings")
 django_application = get_asgi_application()
 
 # These import models, which needs Django to be set up.
+from channels.auth import AuthMiddlewareStack
+
 from playground.core.body_limit import BodyLimit
 from playground.core.turnstile import Turnstile
 from playground.operations.lifespan import lifespan
 from playground.operations.origin import SameOriginOnly
 from playground.operations.static_files import with_static_files
-from playground.workbench import routing
+from playground.workbench import routing as workbench
+
+socket_routes = [
+    *workbench.socket_routes,
+]
 
 application = ProtocolTypeRouter(
     {
         "lifespan": lifespan,
         "http": with_static_files(BodyLimit(Turnstile(django_application))),
-        "websocket": SameOriginOnly(routing.application),
+        "websocket": SameOriginOnly(AuthMiddlewareStack(URLRouter(socket_routes))),
     }
 )

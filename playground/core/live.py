@@ -5,9 +5,11 @@ import json
 from collections import deque
 from typing import Any
 
+from asgiref.sync import async_to_sync
 from channels.consumer import get_handler_name
 from channels.generic.websocket import AsyncWebsocketConsumer
 from channels.layers import BaseChannelLayer, get_channel_layer
+from django.db import transaction
 
 OUTBOX_CHARACTERS = 2 * 1024 * 1024
 
@@ -28,6 +30,11 @@ def user_group(user_id: int) -> str:
 def push(**content: Any) -> dict[str, str]:
     """A layer message for browsers, serialised once however many receive it."""
     return {"type": "push", "text": _encode(content)}
+
+
+def send_after_commit(group: str, message: dict[str, Any]) -> None:
+    """For sync code. Whoever hears of a change then finds it in the database."""
+    transaction.on_commit(lambda: async_to_sync(layer().group_send)(group, message), robust=True)
 
 
 class LiveConsumer(AsyncWebsocketConsumer):

@@ -1,7 +1,6 @@
 """When a running reply's patches go out, and to whom.
 
-An audience is all the viewers who get the same HTML: those who read one language. A reply is rendered once for each
-audience that has asked for it, and not at all if none has.
+A reply is rendered once for each audience that has asked for it, and not at all if none has.
 """
 
 import asyncio
@@ -11,6 +10,7 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 
 from playground.core.live import layer, push
+from playground.runs.audiences import Audience
 from playground.runs.live_view import LiveView, Op
 from playground.runs.scene import Scene
 
@@ -26,8 +26,8 @@ _finishing = ThreadPoolExecutor(2, thread_name_prefix="reply-finisher")
 _pacing: set[asyncio.Task[None]] = set()
 
 
-def audience_group(run_id: int, audience: str) -> str:
-    return f"run.{run_id}.{audience}"
+def audience_group(run_id: int, audience: Audience) -> str:
+    return f"run.{run_id}.{audience.key}"
 
 
 def _is_busy() -> bool:
@@ -41,7 +41,8 @@ def _seconds_between_patches() -> float:
 class Broadcast:
     def __init__(self, run_id: int, scene: Callable[[], Scene]) -> None:
         self._run_id, self._scene = run_id, scene
-        self._views: dict[str, LiveView] = {}
+        self._views: dict[Audience, LiveView] = {}
+        self._snapshots: dict[Audience, tuple[int, dict[str, str]]] = {}
         self._has_ended = False
         self._changed = asyncio.Event()
         self.note_change = self._changed.set
@@ -65,15 +66,21 @@ class Broadcast:
                     await self._send_patch(audience, view, ops)
         return sent
 
-    async def send_snapshot(self, audience: str, channel: str) -> bool:
+    async def send_snapshot(self, audience: Audience, channel: str) -> bool:
         """Return False if it is too late, and the stored reply is the one to show."""
         if self._has_ended:
             return False
-        await self.send_changes()
         with self._contained(audience):
-            view = self._views.setdefault(audience, LiveView(audience, _is_busy))
-            html = view.snapshot(self._scene())
-            await layer().send(channel, push(run=self._run_id, number=view.number, html=html))
+            view, (number, snapshot) = self._views.get(audience), self._snapshots.get(audience, (None, {}))
+            # A room full of viewers asks at the same moment, and one drawing serves all. Only a countdown goes stale.
+            if view is None or view.number != number or self._scene().activity.wait:
+                view = self._views.setdefault(audience, LiveView(audience, _is_busy))
+                ops = view.advance(self._scene()) if snapshot else []
+                snapshot = push(run=self._run_id, html=view.snapshot(self._scene()), number=view.number)
+                self._snapshots[audience] = view.number, snapshot
+                if ops:
+                    await self._send_patch(audience, view, ops)
+            await layer().send(channel, snapshot)
         return True
 
     async def end(self) -> None:
@@ -84,15 +91,16 @@ class Broadcast:
                 ops = await asyncio.get_running_loop().run_in_executor(_finishing, view.finish, self._scene())
                 await self._send_patch(audience, view, ops)
 
-    async def _send_patch(self, audience: str, view: LiveView, ops: list[Op]) -> None:
+    async def _send_patch(self, audience: Audience, view: LiveView, ops: list[Op]) -> None:
         patch = push(run=self._run_id, number=view.number, ops=ops)
         await layer().group_send(audience_group(self._run_id, audience), patch)
 
     @contextmanager
-    def _contained(self, audience: str) -> Iterator[None]:
+    def _contained(self, audience: Audience) -> Iterator[None]:
         """A fault in drawing a reply must not keep it from being saved. Its viewers load it once it has ended."""
         try:
             yield
         except Exception:
             logger.exception("Run %s could not be drawn", self._run_id)
             self._views.pop(audience, None)
+            self._snapshots.pop(audience, None)

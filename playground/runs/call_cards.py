@@ -50,6 +50,7 @@ def render_call(scene: Scene, spot: Spot, call: Call) -> SafeString:
     context: JsonObject = {
         "spot": spot,
         "call": call,
+        "is_linked": scene.audience.is_link,
         "signature": signature(call),
         "folded_arguments": "" if _is_short(arguments) else json_html(arguments),
         "outcome": verdict.get("outcome"),
@@ -64,7 +65,7 @@ def render_call(scene: Scene, spot: Spot, call: Call) -> SafeString:
 
 def render_pending_calls(scene: Scene) -> str:
     """The place of the form for results. It is fetched by the page, as mocks may have answered meanwhile."""
-    if isinstance(scene, AnsweredScene) or not waiting_calls(scene.run, scene.reply):
+    if isinstance(scene, AnsweredScene) or scene.audience.is_link or not waiting_calls(scene.run, scene.reply):
         return ""
     return render_text_safely("runs/_call_results.html", {"run": scene.run})
 

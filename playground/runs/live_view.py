@@ -8,13 +8,14 @@ static/js/reply-patches.js applies them.
 """
 
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from django.utils import translation
 
 from playground.gemini.reply import Block, Candidate, Reply, Text
 from playground.rendering import GrowingJson, GrowingMarkdown, GrowingText
+from playground.runs.audiences import Audience
 from playground.runs.presentation import render_block, render_frame, render_whole
 from playground.runs.scene import Scene, Spot
 
@@ -44,16 +45,17 @@ class _ShownCandidate:
 
 
 class LiveView:
-    def __init__(self, language: str, is_busy: Callable[[], bool]) -> None:
+    def __init__(self, audience: Audience, is_busy: Callable[[], bool]) -> None:
         self._is_busy = is_busy
         self.number = 0
-        self._language = language
+        self._audience, self._language = audience, audience.language
         self._candidates: dict[int, _ShownCandidate] = {}
         self._frame_state: object = None
         self._reply: Reply | None = None
         self._revision = 0
 
     def advance(self, scene: Scene) -> list[Op]:
+        scene = self._for_audience(scene)
         if self._is_outdated(scene):
             self.number += 1
             return [["morph", self.snapshot(scene)]]
@@ -63,6 +65,7 @@ class LiveView:
 
     def finish(self, scene: Scene) -> list[Op]:
         """The last patch, after which the page is the same as a fresh load."""
+        scene = self._for_audience(scene)
         self.number += 1
         # Citation markers and the checks on calls change blocks that have been sent.
         if self._is_outdated(scene) or any(each.calls or each.grounding.citations for each in scene.candidates):
@@ -80,6 +83,7 @@ class LiveView:
 
     def snapshot(self, scene: Scene) -> str:
         """The whole reply. Call `advance` first, unless this is the view's first use."""
+        scene = self._for_audience(scene)
         if self._is_outdated(scene):
             self._candidates, self._reply, self._revision = {}, scene.reply, scene.reply.revision
         self._frame_state = _frame_state(scene)
@@ -90,6 +94,9 @@ class LiveView:
 
         with translation.override(self._language):
             return render_frame(scene, text_html)
+
+    def _for_audience(self, scene: Scene) -> Scene:
+        return scene if scene.audience == self._audience else replace(scene, audience=self._audience)
 
     def _is_outdated(self, scene: Scene) -> bool:
         """Whether what was sent is no longer the start of the reply."""
@@ -122,6 +129,8 @@ class LiveView:
         spot = Spot(scene.run.pk, candidate, shown.block_count)
         shown.block_count += 1
         shown.open_text, text_html = None, ""
+        if not self._audience.sees(block):
+            return ops
         if isinstance(block, Text):
             growing = GrowingJson() if scene.is_json(block) else GrowingMarkdown(highlights_early=not self._is_busy())
             text = _ShownText(spot, block, growing)

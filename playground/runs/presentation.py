@@ -8,6 +8,7 @@ from playground.connections.advice import ADVICE
 from playground.files.models import Attachment
 from playground.gemini.reply import Block, Call, Code, CodeOutput, Media, Text, ToolCall, ToolResult, Unknown
 from playground.rendering import render_json
+from playground.runs.audiences import Audience
 from playground.runs.call_cards import render_call, render_pending_calls
 from playground.runs.endings import STATUS_LOOKS, candidate_ending, reply_ending
 from playground.runs.models import Run
@@ -16,8 +17,8 @@ from playground.runs.tool_cards import render_cited, render_grounding, render_to
 from playground.schemas.verdict import Verdict
 
 
-def render_stored(run: Run, files: Mapping[str, Attachment]) -> SafeString:
-    return render_whole(Scene.stored(run, files))
+def render_stored(run: Run, files: Mapping[str, Attachment], audience: Audience) -> SafeString:
+    return render_whole(Scene.stored(run, files, audience=audience))
 
 
 def render_whole(scene: Scene) -> SafeString:
@@ -32,7 +33,8 @@ def render_frame(scene: Scene, text_html: Callable[[Spot, Text], str] | None) ->
     run = scene.run
     candidates = []
     for candidate in scene.candidates:
-        spots = [(Spot(run.pk, candidate, position), block) for position, block in enumerate(candidate.blocks)]
+        blocks = enumerate(candidate.blocks)
+        spots = [(Spot(run.pk, candidate, position), block) for position, block in blocks if scene.audience.sees(block)]
         verdict = None if scene.is_running else (run.verdicts or {}).get(str(candidate.index))
         candidates.append(
             {
@@ -54,6 +56,7 @@ def render_frame(scene: Scene, text_html: Callable[[Spot, Text], str] | None) ->
     context = {
         "scene": scene,
         "run": run,
+        "is_linked": scene.audience.is_link,
         "status": "running" if scene.is_running else run.status,
         "look": STATUS_LOOKS.get(run.status),
         "candidates": candidates,
@@ -70,7 +73,7 @@ def render_frame(scene: Scene, text_html: Callable[[Spot, Text], str] | None) ->
 
 def render_block(scene: Scene, spot: Spot, block: Block, text_html: str | None) -> SafeString:
     """`text_html` is the content of a text block; None leaves it out, marked to be kept as it is."""
-    context: dict[str, object] = {"spot": spot, "block": block}
+    context: dict[str, object] = {"spot": spot, "block": block, "is_linked": scene.audience.is_link}
     match block:
         case Text():
             name = "thought" if block.is_thought else "answer"

@@ -12,6 +12,7 @@ from playground.files.models import Attachment
 from playground.gemini.protocols import read_reply
 from playground.gemini.reply import Candidate, Reply, Text
 from playground.rendering import displayable, render_json
+from playground.runs.audiences import AUTHOR, Audience
 from playground.runs.following import Watch
 from playground.runs.models import Run
 from playground.runs.retries import Wait
@@ -30,7 +31,7 @@ class Activity:
 
 @dataclass(frozen=True)
 class Scene:
-    """A reply at one moment."""
+    """A reply at one moment, for one audience."""
 
     run: Run
     reply: Reply
@@ -38,6 +39,7 @@ class Scene:
     is_running: bool
     thinking_ms: int | None = None
     activity: Activity = Activity()
+    audience: Audience = AUTHOR
 
     @classmethod
     def stored(cls, run: Run, files: Mapping[str, Attachment], **more: Any) -> Self:

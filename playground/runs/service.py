@@ -15,6 +15,7 @@ from playground.gemini.errors import Failure, Kind
 from playground.gemini.protocols import ADAPTERS
 from playground.gemini.reply import Status
 from playground.runs.active import ActiveRun
+from playground.runs.audiences import Audience
 from playground.runs.badges import badge_push
 from playground.runs.events import Progress
 from playground.runs.jobs import Job, store_run
@@ -106,7 +107,7 @@ class Runner:
             elif signal["type"] == "wake":
                 if active:
                     active.wake()
-            elif not (active and await active.broadcast.send_snapshot(signal["audience"], signal["to"])):
+            elif not (active and await active.broadcast.send_snapshot(Audience.from_key(signal["for"]), signal["to"])):
                 await layer().send(signal["to"], {"type": "run.ended", "run": signal["run"]})
 
     async def interrupt_all(self) -> None:
@@ -169,6 +170,6 @@ def delete_upstream(runs: QuerySet[Run]) -> None:
         transaction.on_commit(partial(_runner.delete_upstream, works))
 
 
-async def ask_for_snapshot(run_id: int, worker: str, audience: str, channel: str) -> None:
+async def ask_for_snapshot(run_id: int, worker: str, audience: Audience, channel: str) -> None:
     """The channel gets the reply so far as a push or, if the run is over, a `run.ended` message."""
-    await layer().send(worker, {"type": "watch", "run": run_id, "audience": audience, "to": channel})
+    await layer().send(worker, {"type": "watch", "run": run_id, "for": audience.key, "to": channel})

@@ -66,7 +66,8 @@ def render_grounding(scene: Scene, candidate: Candidate) -> str:
     steps = {block.tool for block in candidate.blocks if isinstance(block, ToolCall)}
     # Where the reply has steps of its own, they have named the queries already.
     queries = [] if steps & {"google_search", "google_maps"} else grounding.queries
-    if not (grounding.sources or grounding.suggestions or grounding.fetched or queries):
+    suggestions = grounding.suggestions if scene.audience.is_author else []
+    if not (grounding.sources or suggestions or grounding.fetched or queries):
         return ""
     sources = numbered_sources(grounding)
     # Google's terms want places straight after the text, so they are never folded away.
@@ -83,7 +84,7 @@ def render_grounding(scene: Scene, candidate: Candidate) -> str:
             {"url": each.url, "link": web_link(each.url), "status": each.status, "words": fetch_status(each.status)}
             for each in grounding.fetched
         ],
-        "suggestions_height": min(len(grounding.suggestions), SUGGESTION_ROWS) * _SUGGESTION_ROW_PIXELS,
+        "suggestions_height": min(len(suggestions), SUGGESTION_ROWS) * _SUGGESTION_ROW_PIXELS,
     }
     return render_text_safely("runs/_grounding.html", context)
 

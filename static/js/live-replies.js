@@ -4,7 +4,7 @@ import { socket } from "./socket.js";
 import { showRequestProblem } from "./toasts.js";
 
 const SAY_OFFLINE_AFTER_MS = 3000;
-const [turns, offline, announcer] = ["turns", "offline", "announcer"].map((id) => document.getElementById(id));
+const [turns, offline, announcer] = ["turns", "offline", "announcer"].map((id) => document.getElementById(id) ?? document.createElement("div"));
 // For each run: its element, and the number of the last patch applied, which is null until a snapshot has come.
 const watched = new Map();
 let offlineTimer;
@@ -17,7 +17,7 @@ function watch(run) {
   socket.send({ watch: run });
 }
 
-function watchWhatIsRunning() {
+export function watchWhatIsRunning() {
   for (const run of watched.keys()) {
     if (replyOf(run)?.dataset.status === "running") continue;
     watched.delete(run);
@@ -45,7 +45,7 @@ function receive({ run, number, html, ops, gone }) {
   else applyOps(ops);
 
   Object.assign(state, { reply: replyOf(run), number });
-  if (html || ops.some(([kind]) => kind === "morph")) htmx.process(state.reply);
+  if (html || ops.some(([kind]) => kind === "morph")) window.htmx?.process(state.reply);
   if (state.reply.dataset.status !== "running") finish(state.reply);
 }
 

@@ -52,4 +52,4 @@ class LiveSocket extends EventTarget {
   }
 }
 
-export const socket = new LiveSocket("/socket/");
+export const socket = new LiveSocket(document.querySelector("meta[name=socket]")?.content ?? "/socket/");

@@ -27,7 +27,7 @@ def results_form(request: SignedInRequest, id: int) -> HttpResponse:
     standing = mocks.standing()
     lane = _lane_of(request, run)
     if Turn.objects.filter(parent=run.pk, is_mocked=True, pk__in=Tree(run.turn.thread_id).branch(lane.tip_id)).exists():
-        page = page_ending_at(run.turn.thread_id, lane.tip_id, since=run.pk)
+        page = page_ending_at(request.user, run.turn.thread_id, lane.tip_id, since=run.pk)
         return show_branch(request, lane.conversation, lane.tip_id, page)
     if standing == "due" and "now" not in request.GET:
         return HttpResponse(status=202)
@@ -41,7 +41,7 @@ def reopen(request: SignedInRequest, id: int) -> HttpResponse:
     run = own_run(request.user, id)
     lane = _lane_of(request, run)
     Lane.objects.filter(pk=lane.pk).update(tip=run.pk)
-    return show_branch(request, lane.conversation, run.pk, page_ending_at(run.turn.thread_id, run.pk))
+    return show_branch(request, lane.conversation, run.pk, page_ending_at(request.user, run.turn.thread_id, run.pk))
 
 
 def _lane_of(request: SignedInRequest, run: Run) -> Lane:

@@ -1,6 +1,7 @@
 """What the form can do: keep a draft, run, answer calls, and run again."""
 
 from collections.abc import Sequence
+from functools import partial
 from typing import Any
 from uuid import UUID
 
@@ -17,7 +18,9 @@ from playground.conversations.mocks import Mocks, calls_of
 from playground.conversations.sending import Order, Sent, run_again, send_prompt
 from playground.gemini.json_types import JsonObject
 from playground.gemini.reply import Status
+from playground.runs.audiences import Audience
 from playground.runs.models import Run
+from playground.runs.transcript import entry_for
 from playground.workbench.drafts import (
     change_first_draft,
     change_lane_draft,
@@ -29,7 +32,7 @@ from playground.workbench.forms.panel import Panel
 from playground.workbench.forms.prompt import PositionForm, PromptForm
 from playground.workbench.forms.results import ResultsForm, as_typed
 from playground.workbench.forms.settings import SettingsForm
-from playground.workbench.transcript import Page, entry_for, page_ending_at
+from playground.workbench.transcript import Page, page_ending_at
 from playground.workbench.views.moving import show_branch
 
 
@@ -61,7 +64,10 @@ def run(request: SignedInRequest) -> HttpResponse:
     if waiting or not sent.extends_branch:
         return _show(request, sent, keeps_title=after is not None)
     files = {str(file.pk): file for file in prompt.attachments}
-    added = Page([entry_for(sent.prompt, files), entry_for(sent.run.turn, {})], is_addition=True)
+    audience_of = partial(Audience.of_reader, request.user.pk)
+    added = Page(
+        [entry_for(sent.prompt, files, audience_of), entry_for(sent.run.turn, {}, audience_of)], is_addition=True
+    )
     return _show(request, sent, added, keeps_title=after is not None)
 
 
@@ -132,5 +138,5 @@ def _show(request: SignedInRequest, sent: Sent, added: Page | None = None, **mor
     """Without `added`, the reply before is drawn again with the new turns, or else the whole branch is."""
     conversation = sent.conversation
     since = sent.prompt.parent_id if sent.extends_branch else None
-    page = added or page_ending_at(conversation.thread_id, sent.run.pk, since)
+    page = added or page_ending_at(request.user, conversation.thread_id, sent.run.pk, since)
     return replace_url(show_branch(request, conversation, sent.run.pk, page, **more), conversation.get_absolute_url())

@@ -52,14 +52,14 @@ def conversation(request: SignedInRequest, id: uuid.UUID) -> HttpResponse:
         conversation=lane.conversation,
         conversation_id=id,
         tip=lane.tip_id,
-        page=page_ending_at(lane.conversation.thread_id, lane.tip_id),
+        page=page_ending_at(request.user, lane.conversation.thread_id, lane.tip_id),
     )
 
 
 @require_GET
 def earlier_turns(request: SignedInRequest, id: int) -> HttpResponse:
     tip = own_turn(request.user, id)
-    return render(request, "workbench/_turns.html", {"page": page_ending_at(tip.thread_id, tip.pk)})
+    return render(request, "workbench/_turns.html", {"page": page_ending_at(request.user, tip.thread_id, tip.pk)})
 
 
 @require_POST
@@ -68,7 +68,11 @@ def switch_branch(request: SignedInRequest, id: int) -> HttpResponse:
     tip = Tree(turn.thread_id).newest_tip(turn.pk)
     lane = get_object_or_404(own_lanes(request.user).defer("draft"), conversation__thread=turn.thread_id)
     Lane.objects.filter(pk=lane.pk).update(tip=tip)
-    context = {"page": page_ending_at(turn.thread_id, tip), "conversation_id": lane.conversation_id, "tip": tip}
+    context = {
+        "page": page_ending_at(request.user, turn.thread_id, tip),
+        "conversation_id": lane.conversation_id,
+        "tip": tip,
+    }
     return render(request, "workbench/_moved.html", context)
 
 

@@ -1,0 +1,93 @@
+"""Turns as a page lists them."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from itertools import zip_longest
+
+from django.db.models import F
+from django.utils import translation
+from django.utils.safestring import SafeString
+
+from playground.files.models import Attachment
+from playground.gemini.prompts import prompt_results, prompt_text
+from playground.gemini.reply import Status
+from playground.rendering import displayable
+from playground.runs.audiences import Audience
+from playground.runs.branches import Tree, files_of
+from playground.runs.call_cards import AnsweredScene
+from playground.runs.models import Run, Turn
+from playground.runs.presentation import render_stored, render_whole
+
+AudienceOf = Callable[[Run], Audience]
+
+
+@dataclass(frozen=True)
+class Pager:
+    position: int
+    count: int
+    previous: int | None
+    next: int | None
+
+
+@dataclass(frozen=True)
+class Entry:
+    id: int
+    reply: SafeString | None = None
+    text: str = ""
+    attachments: Sequence[Attachment] = ()
+    pager: Pager | None = None
+    answers: int | None = None
+    """For a turn of results: the reply whose cards show them."""
+    author_id: int | None = None
+    author_name: str = ""
+
+
+def entries_of(turn_ids: Sequence[int], audience_of: AudienceOf, tree: Tree | None = None) -> list[Entry]:
+    """Consecutive turns of one branch. Without a tree, nothing says that there are other branches."""
+    rows = Turn.objects.filter(pk__in=turn_ids).select_related("run").defer("run__settings", "run__request")
+    turns = list(rows.annotate(author_name=F("author__username")).order_by("pk"))
+    files = files_of(turn_ids)
+    entries = []
+    for turn, following in zip_longest(turns, turns[1:]):
+        if following and turn.role != "user" and turn.run.status == Status.NEEDS_ACTION:
+            entry = Entry(turn.pk, _answered_reply(turn, following, files, audience_of(turn.run)))
+        else:
+            entry = entry_for(turn, files[turn.pk], audience_of)
+        pager = _pager(tree.siblings(turn.pk), turn.pk) if tree else None
+        entries.append(replace(entry, pager=pager, author_id=turn.author_id, author_name=turn.author_name or ""))
+    return entries
+
+
+def entry_for(turn: Turn, files: dict[str, Attachment], audience_of: AudienceOf) -> Entry:
+    if turn.role != "user":
+        return Entry(turn.pk, render_stored(turn.run, files, audience_of(turn.run)), author_id=turn.author_id)
+    if "answers" in turn.content:
+        return Entry(turn.pk, answers=turn.parent_id, author_id=turn.author_id)
+    return Entry(turn.pk, None, displayable(prompt_text(turn.content)), list(files.values()), author_id=turn.author_id)
+
+
+def stored_reply(run: Run, audience: Audience) -> SafeString:
+    with translation.override(audience.language):
+        return render_stored(run, files_of([run.pk])[run.pk], audience)
+
+
+def _answered_reply(
+    turn: Turn, following: Turn, files: Mapping[int, dict[str, Attachment]], audience: Audience
+) -> SafeString:
+    scene = AnsweredScene.stored(
+        turn.run,
+        files[turn.pk],
+        audience=audience,
+        results=prompt_results(following.content),
+        result_files=files[following.pk],
+        is_mocked=following.is_mocked,
+    )
+    return render_whole(scene)
+
+
+def _pager(siblings: list[int], turn_id: int) -> Pager | None:
+    if len(siblings) == 1:
+        return None
+    position = siblings.index(turn_id) + 1
+    padded = [None, *siblings, None]
+    return Pager(position, len(siblings), padded[position - 1], padded[position + 1])
