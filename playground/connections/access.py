@@ -3,17 +3,21 @@
 from uuid import UUID
 
 from django.core.exceptions import ValidationError
-from django.db.models import Q, QuerySet
+from django.db.models import F, Q, QuerySet
 from django.http import Http404
 
 from playground.accounts.models import User
 from playground.connections.models import Connection, Source
+from playground.teams.models import WORKING_ROLES, Membership
+
+_PREFERENCE = ("-key_variable", F("owner").asc(nulls_last=True), "-created_at")
 
 
 def usable_connections(user: User) -> QuerySet[Connection]:
-    """The user's own, newest first, then the environment's, then the sandbox."""
-    usable = Connection.objects.filter(Q(owner=user) | Q(owner=None), is_available=True)
-    return usable.select_related("owner").order_by("source", "-key_variable", "-created_at")
+    """The user's own, newest first, then their teams', then the environment's, then the sandbox."""
+    teams = Membership.objects.filter(user=user, role__in=WORKING_ROLES).values("team")
+    usable = Connection.objects.filter(Q(owner=user) | Q(team__in=teams) | Q(owner=None, team=None), is_available=True)
+    return usable.select_related("owner", "team").order_by("source", *_PREFERENCE)
 
 
 def usable_connection(user: User, id: UUID | str) -> Connection:
@@ -31,5 +35,5 @@ def own_connection(user: User, id: UUID | str) -> Connection:
 
 
 def default_connection(user: User) -> Connection | None:
-    """An environment connection (GEMINI_API_KEY before AIPROXY_API_KEY), else the user's newest."""
-    return usable_connections(user).exclude(source=Source.SANDBOX).order_by("-key_variable", "-created_at").first()
+    """An environment connection (GEMINI_API_KEY before AIPROXY_API_KEY), else the user's newest, else a team's."""
+    return usable_connections(user).exclude(source=Source.SANDBOX).order_by(*_PREFERENCE).first()

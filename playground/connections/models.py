@@ -5,6 +5,7 @@ import uuid
 from django.conf import settings
 from django.core.exceptions import ValidationError
 from django.db import models
+from django.db.models import Q
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
@@ -14,6 +15,7 @@ from playground.core import limits, secrets
 from playground.core.fields import PayloadField
 from playground.gemini.endpoint import Endpoint
 from playground.gemini.errors import Failure, Kind, UpstreamError
+from playground.teams.models import Membership, Role, Team
 
 
 class Source(models.IntegerChoices):
@@ -37,6 +39,10 @@ class Auth(models.TextChoices):
 class Connection(models.Model):
     id = models.UUIDField(primary_key=True, default=uuid.uuid4, editable=False)
     owner = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, null=True, related_name="connections")
+    team = models.ForeignKey(Team, models.CASCADE, null=True, related_name="connections")
+    """A connection has an owner, a team, or neither, which makes it everyone's."""
+    vouched_by = models.ForeignKey(settings.AUTH_USER_MODEL, models.SET_NULL, null=True, related_name="+")
+    """Who last typed the address or the key of a team's connection."""
     source = models.PositiveSmallIntegerField(choices=Source, default=Source.USER)
     is_available = models.BooleanField(default=True)
     """False for a server-wide connection whose variable is gone. Its edits wait for the variable to return."""
@@ -50,6 +56,7 @@ class Connection(models.Model):
         _("Stores that everyone may use"), blank=True, max_length=limits.NAME_LIST_CHARACTERS
     )
     allows_webhooks = models.BooleanField(_("Everyone may register webhooks"), default=False)
+    allows_guests = models.BooleanField(_("Guests may run on it"), default=False)
     created_at = models.DateTimeField(auto_now_add=True)
 
     # Both map a model id to the facts stated for it.
@@ -59,8 +66,20 @@ class Connection(models.Model):
     list_due_at = models.DateTimeField(null=True)
     list_failure = models.CharField(max_length=40, blank=True)
 
+    class Meta:
+        constraints = [models.CheckConstraint(condition=Q(owner=None) | Q(team=None), name="owner_or_team")]
+
     def __str__(self) -> str:
         return self.name
+
+    @property
+    def label(self) -> str:
+        """Its name in a list that may hold those of several teams."""
+        return f"{self.name} · {self.team}" if self.team_id else self.name
+
+    @property
+    def is_server_wide(self) -> bool:
+        return self.owner_id is None and self.team_id is None
 
     @property
     def is_simulated(self) -> bool:
@@ -86,10 +105,20 @@ class Connection(models.Model):
         # Imported here because the rule reads AllowedHost, from this module.
         from playground.connections.trust import may_reach_private
 
-        return self.owner is None or may_reach_private(self.owner, self.base_url)
+        if self.team_id:
+            # A hand-over lends no trust: neither the old owner's to the new, nor the new owner's to the old address.
+            vouches = self.vouched_by and self.is_managed_by(self.vouched_by)
+            return may_reach_private(self.vouched_by if vouches else None, self.base_url)
+        return self.is_server_wide or may_reach_private(self.owner, self.base_url)
 
     def is_managed_by(self, user: User) -> bool:
+        if self.team_id:
+            return Membership.objects.filter(team=self.team_id, user=user, role=Role.OWNER).exists()
         return user.is_administrator if self.is_from_environment else self.owner_id == user.pk
+
+    def takes_guests_of(self, user: User) -> bool:
+        """Whether one who may use it may also let others do so in their name, as with "Try it"."""
+        return self.is_simulated or self.allows_guests or self.owner_id == user.pk
 
     def takes_webhooks_from(self, user: User) -> bool:
         """A webhook hears of its key's whole project. The sandbox's are told only of their owner's runs."""

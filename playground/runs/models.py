@@ -7,6 +7,7 @@ from playground.core import limits
 from playground.core.fields import PayloadField
 from playground.files.models import Attachment
 from playground.gemini.reply import Status
+from playground.teams.models import Team
 
 
 class Thread(models.Model):
@@ -67,7 +68,13 @@ class Run(Bill):
     user = models.ForeignKey(settings.AUTH_USER_MODEL, on_delete=models.CASCADE, related_name="runs")
     connection = models.ForeignKey(Connection, null=True, on_delete=models.SET_NULL, related_name="+")
     connection_name = models.TextField()
+    team_id = models.UUIDField(null=True)
+    """The team whose connection it used, and which pays for it."""
+    output_allowance = models.PositiveBigIntegerField(null=True)
+    """Under a budget, the output tokens that were reserved for each candidate."""
     is_simulated = models.BooleanField(default=False)
+    is_for_guest = models.BooleanField(default=False)
+    """Someone else asked. `user` pays for it, but it is none of their own work."""
     model = models.CharField(max_length=limits.MODEL_ID_CHARACTERS)
     settings = PayloadField()
     request = PayloadField()
@@ -133,12 +140,42 @@ class EventLog(models.Model):
 
 
 class Spending(Bill):
-    """The ledger. It outlives runs, so deleting a conversation refunds nothing."""
+    """The ledger, with one row for each run. It outlives runs, so deleting a conversation refunds nothing.
 
-    user = models.ForeignKey(settings.AUTH_USER_MODEL, null=True, on_delete=models.SET_NULL, related_name="+")
+    A row is written when its run ends. Under a budget it is there from the start, holding what is reserved.
+    """
+
+    run_id = models.BigIntegerField(null=True, unique=True)
+    user = models.ForeignKey(
+        settings.AUTH_USER_MODEL, null=True, on_delete=models.SET_NULL, related_name="+", db_index=False
+    )
+    team_id = models.UUIDField(null=True)
     connection_id = models.UUIDField(null=True)
     model = models.CharField(max_length=limits.MODEL_ID_CHARACTERS)
+    status = models.CharField(max_length=16, default=Status.COMPLETE.value)
+    is_simulated = models.BooleanField(default=False)
+    is_estimated = models.BooleanField(default=False)
+    """The upstream did not report all that it bills, or a price was missing."""
+    first_token_ms = models.PositiveIntegerField(null=True)
+    total_ms = models.PositiveIntegerField(null=True)
     spent_at = models.DateTimeField(default=timezone.now)
+    """When the run started, so that it is settled in the month in which it was reserved."""
+
+    class Meta:
+        indexes = [models.Index(fields=["user", "spent_at"]), models.Index(fields=["team_id", "spent_at"])]
 
     def __str__(self) -> str:
         return f"Spending on {self.model}"
+
+
+class Budget(models.Model):
+    """What may be spent on all of a team's connections in a calendar month. At least one of the sums is set."""
+
+    team = models.OneToOneField(Team, primary_key=True, on_delete=models.CASCADE, related_name="+")
+    team_dollars = models.DecimalField(max_digits=9, decimal_places=2, null=True, blank=True)
+    member_dollars = models.DecimalField(max_digits=9, decimal_places=2, null=True, blank=True)
+    unpriced_tokens = models.PositiveIntegerField(default=1_000_000)
+    """For each member, on models whose price is unknown."""
+
+    def __str__(self) -> str:
+        return f"Budget of team {self.pk}"
