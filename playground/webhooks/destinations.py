@@ -5,9 +5,10 @@ from django.utils.translation import gettext as _
 
 from playground.accounts.models import User
 from playground.connections.trust import may_reach_private
+from playground.core.reachability import looks_public
 from playground.webhooks.models import Webhook
 from playground.webhooks.models.outgoing import Fault
-from playground.webhooks.receive.addresses import is_retired_inbox, local_inbox_url, looks_public
+from playground.webhooks.receive.addresses import is_retired_inbox, local_inbox_url
 
 
 def route(owner: User, uri: str) -> tuple[str, bool]:

@@ -10,32 +10,22 @@ from yarl import URL
 
 from playground.accounts.models import User
 from playground.accounts.requests import SignedInRequest
-from playground.core.addresses import is_public, parse_address
 from playground.core.body_limit import INBOX_PATH
 from playground.core.hosts import is_own_host, origin_of
+from playground.core.reachability import absolute_url, looks_public
 from playground.gemini.seam import INBOX_SECRET, Secrets
 from playground.webhooks.models import Inbox
 from playground.webhooks.receive.access import open_inbox, own_inbox
 
-PRIVATE_SUFFIXES = (".localhost", ".local", ".localdomain", ".internal", ".lan", ".home", ".corp", ".home.arpa")
 _TOKEN = re.compile(rf"{INBOX_PATH}([A-Za-z0-9_-]+)")
 
 
 def inbox_url(request: SignedInRequest) -> str:
-    path = own_inbox(request.user).path
-    return f"{settings.PUBLIC_URL}{path}" if settings.PUBLIC_URL else request.build_absolute_uri(path)
+    return absolute_url(request, own_inbox(request.user).path)
 
 
 def is_reachable_from_outside() -> bool:
     return looks_public(settings.PUBLIC_URL)
-
-
-def looks_public(url: str) -> bool:
-    """By its look alone: inside a network, a public name may resolve to a private address."""
-    host = (URL(origin_of(url) or "").host or "").rstrip(".")
-    if parse_address(host):
-        return is_public(host)
-    return "." in host and not host.endswith(PRIVATE_SUFFIXES)
 
 
 def token_in(url: str) -> str:
