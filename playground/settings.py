@@ -1,5 +1,6 @@
 """Django's settings. docs/configuration.md describes the environment variables."""
 
+import os
 import socket
 from pathlib import Path
 from urllib.parse import urlsplit
@@ -7,6 +8,7 @@ from urllib.parse import urlsplit
 import environ
 from platformdirs import user_data_path
 
+from playground.accounts.oidc.config import configured_provider
 from playground.core import limits
 from playground.core.data_folder import DataFolder
 from playground.core.hosts import public_origin
@@ -97,6 +99,7 @@ TEMPLATES = [
                 "django.template.context_processors.request",
                 "django.contrib.auth.context_processors.auth",
                 "django.contrib.messages.context_processors.messages",
+                "playground.accounts.context.oidc_label",
             ],
         },
     },
@@ -131,7 +134,14 @@ ACCOUNT_ADAPTER = "playground.accounts.adapter.AccountAdapter"
 ACCOUNT_EMAIL_VERIFICATION = "none"
 ACCOUNT_SESSION_REMEMBER = True
 # Only failures count, so a team that shares one address can all sign in at once.
-ACCOUNT_RATE_LIMITS = {"login": None, "login_failed": "20/m/ip,5/5m/key"}
+ACCOUNT_RATE_LIMITS = {"login": None, "login_failed": "20/m/ip,5/5m/key", "oidc": "120/m/ip"}
+
+OIDC = configured_provider(os.environ)
+# Without a provider these apps are not even imported. With one, `serve` finds their migrations and applies them.
+if OIDC:
+    INSTALLED_APPS += ["allauth.socialaccount", "allauth.socialaccount.providers.openid_connect"]
+    SOCIALACCOUNT_PROVIDERS = OIDC.allauth_settings()
+    SOCIALACCOUNT_ADAPTER = "playground.accounts.oidc.adapter.IdentityAdapter"
 
 STATIC_URL = "/static/"
 STATIC_ROOT = _data.static

@@ -2,11 +2,11 @@ from typing import Any
 
 from allauth.account import forms as allauth_forms
 from django import forms
-from django.contrib.auth.forms import UserCreationForm, UsernameField
+from django.contrib.auth.forms import SetPasswordForm, UserCreationForm, UsernameField
 from django.contrib.auth.password_validation import validate_password
 from django.utils.translation import gettext_lazy as _
 
-from playground.accounts.models import User
+from playground.accounts.models import ServerPolicy, User
 from playground.core.forms import SegmentedRadio
 
 PASSWORD_HELP = _("At least 8 characters, and not a common password.")
@@ -58,12 +58,33 @@ class NewAccountForm(AccountForm):
     is_superuser = forms.BooleanField(
         label=_("Administrator"),
         required=False,
-        help_text=_("Can create accounts and reach private addresses, but not read others' conversations."),
+        help_text=_("Can manage accounts, reset their passwords and reach private addresses."),
     )
     field_order = ["username", "password1", "password2", "is_superuser"]
 
     class Meta(AccountForm.Meta):
         fields = ["username", "is_superuser"]
+
+
+class ResetPasswordForm(SetPasswordForm):  # type: ignore[type-arg]
+    new_password1 = _password_field(_("New password"), "new-password", PASSWORD_HELP)
+    new_password2 = _password_field(_("New password again"), "new-password")
+
+    def validate_password_for_user(self, user: User, password_field_name: str = "") -> None:
+        super().validate_password_for_user(user, "new_password1")  # type: ignore[misc]
+
+
+class SearchForm(forms.Form):
+    q = forms.CharField(
+        required=False,
+        max_length=254,
+        widget=forms.SearchInput({"aria-label": _("Name or email address"), "placeholder": _("Name or email address")}),
+    )
+
+
+class PolicyChangeForm(forms.Form):
+    rule = forms.ChoiceField(choices=[(rule.name, "") for rule in ServerPolicy._meta.fields if not rule.primary_key])
+    is_on = forms.BooleanField(required=False)
 
 
 class ThemeForm(forms.Form):

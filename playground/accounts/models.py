@@ -1,8 +1,26 @@
+from typing import Any
+
 from django.contrib.auth.models import AbstractUser
 from django.db import models
+from django.db.models.functions import Lower
 
 
 class User(AbstractUser):
+    deactivations = models.PositiveIntegerField(default=0, db_default=0, editable=False)
+
+    class Meta(AbstractUser.Meta):  # type: ignore[name-defined,misc]
+        indexes = [models.Index(Lower("username"), name="user_by_lower_name")]
+
+    def save(self, *args: Any, **kwargs: Any) -> None:
+        has_new_password = self._password is not None and not self._state.adding  # type: ignore[attr-defined]
+        super().save(*args, **kwargs)
+        if has_new_password:
+            ResetLink.objects.filter(user=self).delete()
+
+    def get_session_auth_hash(self) -> str:
+        """A session holds while this stays the same, so reactivating an account revives none."""
+        return f"{super().get_session_auth_hash()}{self.deactivations or ''}"
+
     @property
     def is_administrator(self) -> bool:
         return self.is_superuser
