@@ -79,7 +79,8 @@ class ActiveRun:
             status, failure = await self._cancel(stored)
         await self._close(status, failure)
         await self.broadcast.end()
-        await layer().group_send(user_group(self.run.user_id), badge_push(self.run))
+        if not self.run.is_for_guest:
+            await layer().group_send(user_group(self.run.user_id), badge_push(self.run))
         if self._was_deleted:
             for work in self._stored_work():
                 await work.delete()
