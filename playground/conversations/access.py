@@ -1,34 +1,88 @@
-"""Who may open a conversation and what is in it: its owner alone. Forbidden and absent get the same answer."""
+"""Who may read, edit and manage a conversation and what is in it. Forbidden and absent get the same answer."""
 
 from uuid import UUID
 
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 from django.shortcuts import get_object_or_404
 
 from playground.accounts.models import User
-from playground.conversations.models import Conversation, Lane
+from playground.conversations.models import Conversation
 from playground.runs.models import Run, Turn
+from playground.teams.models import WORKING_ROLES, Membership
+
+_OF_TURN = "thread__conversation__"
+_OF_RUN = f"turn__{_OF_TURN}"
+
+
+def _shared_with(user: User, path: str = "") -> Q:
+    return Q(**{f"{path}team__in": Membership.objects.filter(user=user).values("team")})
+
+
+def _readable(user: User, path: str = "") -> Q:
+    return Q(**{f"{path}owner": user}) | _shared_with(user, path)
+
+
+def _editable(user: User, path: str = "") -> Q:
+    teams = Membership.objects.filter(user=user, role__in=WORKING_ROLES).values("team")
+    return Q(**{f"{path}owner": user}) | Q(**{f"{path}team_can_edit": True, f"{path}team__in": teams})
 
 
 def own_conversations(user: User) -> QuerySet[Conversation]:
     return Conversation.objects.filter(owner=user)
 
 
+def teammates_conversations(user: User) -> QuerySet[Conversation]:
+    return Conversation.objects.filter(_shared_with(user)).exclude(owner=user)
+
+
+def readable_conversations(user: User) -> QuerySet[Conversation]:
+    return Conversation.objects.filter(_readable(user))
+
+
 def own_conversation(user: User, id: UUID) -> Conversation:
     return get_object_or_404(own_conversations(user), pk=id)
 
 
-def own_lanes(user: User) -> QuerySet[Lane]:
-    return Lane.objects.filter(conversation__owner=user).select_related("conversation")
+def readable_conversation(user: User, id: UUID) -> Conversation:
+    return get_object_or_404(readable_conversations(user), pk=id)
 
 
-def own_turn(user: User, id: int) -> Turn:
-    return get_object_or_404(Turn.objects.defer("content"), thread__conversation__owner=user, pk=id)
+def editable_conversation(user: User, id: UUID) -> Conversation:
+    return get_object_or_404(Conversation, _editable(user), pk=id)
+
+
+def can_edit(user: User, conversation: Conversation) -> bool:
+    return conversation.owner_id == user.pk or Conversation.objects.filter(_editable(user), pk=conversation.pk).exists()
+
+
+def readable_turn(user: User, id: int) -> Turn:
+    return _turn(_readable(user, _OF_TURN), id)
+
+
+def editable_turn(user: User, id: int) -> Turn:
+    return _turn(_editable(user, _OF_TURN), id)
+
+
+def readable_runs(user: User) -> QuerySet[Run]:
+    return Run.objects.filter(_readable(user, _OF_RUN))
 
 
 def own_runs(user: User) -> QuerySet[Run]:
-    return Run.objects.filter(turn__thread__conversation__owner=user)
+    """Those that the user started, in whoever's conversation."""
+    return readable_runs(user).filter(user=user)
 
 
-def own_run(user: User, id: int) -> Run:
-    return get_object_or_404(own_runs(user).select_related("turn").defer("settings", "request"), pk=id)
+def readable_run(user: User, id: int) -> Run:
+    return _run(_readable(user, _OF_RUN), id)
+
+
+def editable_run(user: User, id: int) -> Run:
+    return _run(_editable(user, _OF_RUN), id)
+
+
+def _turn(allowed: Q, id: int) -> Turn:
+    return get_object_or_404(Turn.objects.select_related("thread__conversation").defer("content"), allowed, pk=id)
+
+
+def _run(allowed: Q, id: int) -> Run:
+    return get_object_or_404(Run.objects.select_related("turn").defer("settings", "request"), allowed, pk=id)

@@ -5,7 +5,12 @@ class ConversationsConfig(AppConfig):
     name = "playground.conversations"
 
     def ready(self) -> None:
+        from playground.conversations.live import close_members_sockets, tell_of_growth
         from playground.conversations.mocks import answer_after_commit
+        from playground.conversations.signals import branch_grew
         from playground.runs.signals import run_finished
+        from playground.teams.signals import membership_changed
 
         run_finished.connect(answer_after_commit)
+        branch_grew.connect(tell_of_growth)
+        membership_changed.connect(close_members_sockets)

@@ -8,10 +8,11 @@ from django.core.exceptions import ValidationError
 from django.db import connection as database
 from django.db import transaction
 from django.db.models import F
-from django.utils import timezone
 
 from playground.connections.access import usable_connections
-from playground.conversations.models import Conversation, Lane
+from playground.conversations.access import can_edit
+from playground.conversations.lanes import advance
+from playground.conversations.models import Conversation, Seat
 from playground.gemini.json_types import JsonObject
 from playground.gemini.prompts import Result
 from playground.gemini.protocols import read_reply
@@ -64,7 +65,8 @@ class Mocks:
             return "some"
         if self._is_at_the_cap():
             return "capped"
-        untouched = Lane.objects.filter(tip=self.run.pk, tip__run__stop_requested=False, tip__children=None)
+        seats = Seat.objects.filter(user=self.run.user_id, tip=self.run.pk)
+        untouched = seats.filter(tip__run__stop_requested=False, tip__children=None)
         return "due" if untouched.exists() else "halted"
 
     def _is_at_the_cap(self) -> bool:
@@ -120,12 +122,11 @@ def _answer(run_id: int) -> bool:
         job = prepare_job(run.user, connection, mocks.settings, run.turn, prompt)
         with transaction.atomic():
             conversation = Conversation.objects.select_for_update().filter(thread=run.turn.thread_id).first()
-            if not conversation or mocks.standing() != "due":
+            if not conversation or not can_edit(run.user, conversation) or mocks.standing() != "due":
                 return False
-            next_run = start_run(job, store_prompt(run.user, conversation.thread_id, run.turn, prompt))
-            conversation.lanes.filter(tip=run.pk).update(tip=next_run.pk)
-            conversation.active_at = timezone.now()
-            conversation.save(update_fields=["active_at"])
+            results = store_prompt(run.user, conversation.thread_id, run.turn, prompt)
+            next_run = start_run(job, results)
+            advance(conversation, results, next_run, {})
     except ValidationError:
         return False
     announce(next_run)

@@ -8,6 +8,7 @@ from django.utils import timezone
 from playground.core import limits
 from playground.core.fields import PayloadField
 from playground.runs.models import Thread, Turn
+from playground.teams.models import Team
 
 
 class Conversation(models.Model):
@@ -17,9 +18,11 @@ class Conversation(models.Model):
     title = models.CharField(max_length=limits.TITLE_CHARACTERS)
     created_at = models.DateTimeField(default=timezone.now)
     active_at = models.DateTimeField(default=timezone.now)
+    team = models.ForeignKey(Team, models.SET_NULL, null=True, blank=True, related_name="conversations", db_index=False)
+    team_can_edit = models.BooleanField(default=False)
 
     class Meta:
-        indexes = [models.Index(fields=["owner", "-active_at"])]
+        indexes = [models.Index(fields=["owner", "-active_at"]), models.Index(fields=["team", "-active_at"])]
 
     def __str__(self) -> str:
         return self.title
@@ -29,14 +32,31 @@ class Conversation(models.Model):
 
 
 class Lane(models.Model):
-    """A place in a conversation's tree, and the form as it was last typed there, valid or not."""
+    """The settings that a conversation's people share, as last typed, and the newest reply that was run with them."""
 
     conversation = models.ForeignKey(Conversation, on_delete=models.CASCADE, related_name="lanes")
     tip = models.ForeignKey(Turn, on_delete=models.CASCADE, related_name="+")
     draft = PayloadField(default=dict)
+    # For each setting, the id of the user who last changed it while the conversation was shared.
+    editors = PayloadField(default=dict)
 
     def __str__(self) -> str:
         return f"Lane {self.pk}"
+
+
+class Seat(models.Model):
+    """Where one person stands in a lane, and the part of the form that nobody else sees."""
+
+    lane = models.ForeignKey(Lane, on_delete=models.CASCADE, related_name="seats", db_index=False)
+    user = models.ForeignKey(settings.AUTH_USER_MODEL, on_delete=models.CASCADE, related_name="+")
+    tip = models.ForeignKey(Turn, on_delete=models.CASCADE, related_name="+")
+    draft = PayloadField(default=dict)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["lane", "user"], name="one_seat")]
+
+    def __str__(self) -> str:
+        return f"Seat {self.pk}"
 
 
 class FirstDraft(models.Model):

@@ -6,12 +6,14 @@ from uuid import UUID
 from django.core.exceptions import ValidationError
 from django.db import transaction
 from django.http import Http404
-from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from playground.accounts.models import User
 from playground.connections.models import Connection
-from playground.conversations.models import Conversation, FirstDraft, Lane
+from playground.conversations.access import can_edit
+from playground.conversations.lanes import advance, move_to, start_lane
+from playground.conversations.models import Conversation, FirstDraft
+from playground.conversations.signals import branch_grew
 from playground.conversations.titles import title_for
 from playground.gemini.json_types import JsonObject
 from playground.gemini.reply import Status
@@ -23,12 +25,12 @@ from playground.runs.service import start_run
 
 @dataclass(frozen=True)
 class Order:
-    """Who wants a reply, from where, and the form that they leave behind."""
+    """Who wants a reply, from where, and the fields of the form to write once it is accepted."""
 
     user: User
     connection: Connection
     settings: Settings
-    draft: JsonObject
+    draft: JsonObject | None = None
 
 
 @dataclass(frozen=True)
@@ -41,7 +43,7 @@ class Sent:
 
 
 def send_prompt(order: Order, conversation_id: UUID, after: Turn | None, prompt: Prompt) -> Sent:
-    """Send a prompt after the turn that its author last saw. If another tab has gone on meanwhile, it makes a branch.
+    """Send a prompt after the turn that its author last saw. If anyone has gone on meanwhile, it makes a branch.
 
     The page chooses a new conversation's id, so that sending the same prompt twice can be told from sending two.
     """
@@ -56,18 +58,21 @@ def send_prompt(order: Order, conversation_id: UUID, after: Turn | None, prompt:
             )
             turn = store_prompt(order.user, conversation.thread_id, None, prompt)
             run = start_run(job, turn)
-            Lane.objects.create(conversation=conversation, tip=run.turn, draft=order.draft)
+            start_lane(conversation, run.turn, order.draft or {})
+            branch_grew.send(Conversation, conversation=conversation, prompt=turn, run=run)
             FirstDraft.objects.filter(owner=order.user).delete()
             return Sent(conversation, turn, run, extends_branch=True)
-        if not conversation or conversation.owner_id != order.user.pk:
+        if not conversation or not can_edit(order.user, conversation):
             raise Http404
         if after and after.thread_id != conversation.thread_id:
             raise Http404
-        sibling = Turn.objects.filter(thread=conversation.thread_id, parent=after).order_by("pk").last()
-        if sibling and (earlier := _run_of_same_submission(sibling, prompt, order.settings)):
-            return Sent(conversation, sibling, earlier)
+        siblings = Turn.objects.filter(thread=conversation.thread_id, parent=after).order_by("pk")
+        is_first = not siblings.exists()
+        own = None if is_first else siblings.filter(author=order.user).last()
+        if own and (earlier := _run_of_same_submission(own, prompt, order)):
+            return Sent(conversation, own, earlier)
         turn = store_prompt(order.user, conversation.thread_id, after, prompt)
-        return Sent(conversation, turn, _answer(order, job, conversation, turn), extends_branch=sibling is None)
+        return Sent(conversation, turn, _answer(order, job, conversation, turn), extends_branch=is_first)
 
 
 def run_again(order: Order, earlier: Run) -> Sent:
@@ -76,23 +81,21 @@ def run_again(order: Order, earlier: Run) -> Sent:
     job = prepare_job(order.user, order.connection, order.settings, prompt, None)
     with transaction.atomic():
         conversation = Conversation.objects.select_for_update().get(thread=prompt.thread_id)
-        if running := Run.objects.filter(turn__parent=prompt, status=Status.RUNNING).first():
-            conversation.lanes.update(tip=running.pk)
+        if running := Run.objects.filter(turn__parent=prompt, status=Status.RUNNING, user=order.user).first():
+            move_to(order.user, conversation, running.pk)
             return Sent(conversation, prompt, running)
         return Sent(conversation, prompt, _answer(order, job, conversation, prompt))
 
 
 def _answer(order: Order, job: Job, conversation: Conversation, prompt: Turn) -> Run:
     run = start_run(job, prompt)
-    conversation.lanes.update(tip=run.turn, draft=order.draft)
-    conversation.active_at = timezone.now()
-    conversation.save(update_fields=["active_at"])
+    advance(conversation, prompt, run, order.draft or {})
     return run
 
 
-def _run_of_same_submission(turn: Turn, prompt: Prompt, settings: Settings) -> Run | None:
+def _run_of_same_submission(turn: Turn, prompt: Prompt, order: Order) -> Run | None:
     """A double click, or Run after a lost response, must not be paid for twice."""
     if turn.content != prompt.content():
         return None
-    run = Run.objects.filter(turn__parent=turn).order_by("pk").last()
-    return run if run and run.settings == settings.to_json() else None
+    run = Run.objects.filter(turn__parent=turn, user=order.user).order_by("pk").last()
+    return run if run and run.settings == order.settings.to_json() else None

@@ -5,13 +5,13 @@ from uuid import UUID
 
 from django.db import transaction
 from django.http import QueryDict
-from django.shortcuts import get_object_or_404
 
 from playground.accounts.models import User
 from playground.connections.access import default_connection
 from playground.connections.models import Connection
-from playground.conversations.access import own_lanes
-from playground.conversations.models import FirstDraft
+from playground.conversations.access import editable_conversation
+from playground.conversations.lanes import change_draft, place_of
+from playground.conversations.models import Conversation, FirstDraft
 from playground.gemini.facts import DEFAULT_MODEL
 from playground.gemini.json_types import JsonObject
 from playground.runs.models import Run
@@ -66,6 +66,5 @@ def change_first_draft(user: User, changes: JsonObject) -> None:
 
 @transaction.atomic
 def change_lane_draft(user: User, conversation_id: UUID, changes: JsonObject) -> None:
-    lane = get_object_or_404(own_lanes(user).select_for_update(), conversation=conversation_id)
-    lane.draft |= changes
-    lane.save(update_fields=["draft"])
+    conversation = editable_conversation(user, conversation_id)
+    change_draft(place_of(user, Conversation.objects.select_for_update().get(pk=conversation.pk)), changes)

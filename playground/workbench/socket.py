@@ -2,7 +2,7 @@
 
 from channels.db import database_sync_to_async
 
-from playground.conversations.access import own_runs
+from playground.conversations.access import readable_runs
 from playground.core.live import push, user_group
 from playground.gemini.json_types import JsonObject
 from playground.runs.audiences import Audience
@@ -21,7 +21,7 @@ class WorkbenchSocket(WatchingConsumer):
             await self.close()
 
     def find_run(self, run_id: int) -> tuple[Run, Audience] | None:
-        run = own_runs(self.user).defer("settings", "request").filter(pk=run_id).first()
+        run = readable_runs(self.user).defer("settings", "request").filter(pk=run_id).first()
         return (run, Audience.of_reader(self.user.pk, run)) if run else None
 
     async def receive_other(self, message: JsonObject) -> None:

@@ -13,7 +13,7 @@ from django_htmx.http import replace_url, reswap
 
 from playground.accounts.requests import SignedInRequest
 from playground.connections.access import usable_connections
-from playground.conversations.access import own_run, own_turn
+from playground.conversations.access import editable_run, editable_turn
 from playground.conversations.mocks import Mocks, calls_of
 from playground.conversations.sending import Order, Sent, run_again, send_prompt
 from playground.gemini.json_types import JsonObject
@@ -25,7 +25,6 @@ from playground.workbench.drafts import (
     change_first_draft,
     change_lane_draft,
     draft_changes,
-    settings_draft,
     whole_draft,
 )
 from playground.workbench.forms.panel import Panel
@@ -49,7 +48,7 @@ def save_draft(request: SignedInRequest) -> HttpResponse:
 @require_POST
 def run(request: SignedInRequest) -> HttpResponse:
     conversation_id, tip = _position(request)
-    after = None if tip is None else own_turn(request.user, tip)
+    after = None if tip is None else editable_turn(request.user, tip)
     form, prompt_form = _settings_form(request), PromptForm(request.POST, request.user)
     if form.errors or prompt_form.errors:
         return _refuse(request, form, [str(error) for errors in prompt_form.errors.values() for error in errors])
@@ -58,7 +57,12 @@ def run(request: SignedInRequest) -> HttpResponse:
         return _answer_with_messages(request, "workbench/_results.html#unanswered", form, calls=len(calls))
     prompt = prompt_form.to_prompt()
     try:
-        sent = send_prompt(_order(request, form, settings_draft(request.POST)), conversation_id, after, prompt)
+        sent = send_prompt(
+            _order(request, form, whole_draft(request.POST) | {"prompt": "", "attachments": []}),
+            conversation_id,
+            after,
+            prompt,
+        )
     except ValidationError as error:
         return _refuse(request, form, error.messages)
     if waiting or not sent.extends_branch:
@@ -75,7 +79,7 @@ def run(request: SignedInRequest) -> HttpResponse:
 def answer(request: SignedInRequest, id: int) -> HttpResponse:
     """Send the results of a reply's calls. The prompt that is being typed stays in the draft."""
     conversation_id, _tip = _position(request)
-    mocks = Mocks(own_run(request.user, id))
+    mocks = Mocks(editable_run(request.user, id))
     if not mocks.calls:
         raise Http404
     form, results = _settings_form(request), ResultsForm(request.POST, request.user, mocks)
@@ -98,7 +102,7 @@ def answer(request: SignedInRequest, id: int) -> HttpResponse:
 
 @require_POST
 def retry(request: SignedInRequest, id: int) -> HttpResponse:
-    earlier = own_run(request.user, id)
+    earlier = editable_run(request.user, id)
     form = _settings_form(request)
     if form.errors:
         return _refuse(request, form, [])

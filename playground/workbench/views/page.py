@@ -14,8 +14,8 @@ from playground.accounts.requests import SignedInRequest
 from playground.connections.access import usable_connection, usable_connections
 from playground.connections.catalog import model_choices, needs_refresh, refresh_models
 from playground.connections.models import Connection
-from playground.conversations.access import own_lanes, own_turn
-from playground.conversations.models import Lane
+from playground.conversations.access import readable_conversation, readable_turn
+from playground.conversations.lanes import place_of
 from playground.files.forms import attachments_in_order
 from playground.gemini.json_types import JsonObject
 from playground.gemini.settings import Settings
@@ -44,27 +44,28 @@ def new(request: SignedInRequest) -> HttpResponse:
 @require_GET
 @ensure_csrf_cookie
 def conversation(request: SignedInRequest, id: uuid.UUID) -> HttpResponse:
-    lane = get_object_or_404(own_lanes(request.user), conversation=id)
+    found = readable_conversation(request.user, id)
+    place = place_of(request.user, found)
     return _workbench(
         request,
-        lane.draft,
+        place.draft,
         list(usable_connections(request.user)),
-        conversation=lane.conversation,
+        conversation=found,
         conversation_id=id,
-        tip=lane.tip_id,
-        page=page_ending_at(request.user, lane.conversation.thread_id, lane.tip_id),
+        tip=place.tip_id,
+        page=page_ending_at(request.user, found.thread_id, place.tip_id),
     )
 
 
 @require_GET
 def earlier_turns(request: SignedInRequest, id: int) -> HttpResponse:
-    tip = own_turn(request.user, id)
+    tip = readable_turn(request.user, id)
     return render(request, "workbench/_turns.html", {"page": page_ending_at(request.user, tip.thread_id, tip.pk)})
 
 
 @require_POST
 def switch_branch(request: SignedInRequest, id: int) -> HttpResponse:
-    turn = own_turn(request.user, id)
+    turn = readable_turn(request.user, id)
     tip = Tree(turn.thread_id).newest_tip(turn.pk)
     lane = get_object_or_404(own_lanes(request.user).defer("draft"), conversation__thread=turn.thread_id)
     Lane.objects.filter(pk=lane.pk).update(tip=tip)

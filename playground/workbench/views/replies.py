@@ -8,31 +8,32 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_GET, require_POST
 
 from playground.accounts.requests import SignedInRequest
-from playground.conversations.access import own_run, own_runs
+from playground.conversations.access import editable_run, readable_run
 from playground.conversations.mocks import stop_with_its_mocks
 from playground.gemini.json_types import JsonObject
 from playground.gemini.protocols import fold_of, read_reply
 from playground.gemini.usage import Usage
 from playground.rendering import displayable
+from playground.runs.models import Run
 from playground.runs.scene import json_html, render_text_safely
 from playground.workbench.forms.settings import SECTIONS
 
 
 @require_POST
 def stop(request: SignedInRequest, id: int) -> HttpResponse:
-    stop_with_its_mocks(own_run(request.user, id))
+    stop_with_its_mocks(editable_run(request.user, id))
     return HttpResponse(status=204)
 
 
 @require_POST
 def seen(request: SignedInRequest, id: int) -> HttpResponse:
-    own_runs(request.user).filter(pk=own_run(request.user, id).pk).update(is_unseen=False)
+    Run.objects.filter(pk=readable_run(request.user, id).pk, user=request.user).update(is_unseen=False)
     return HttpResponse(status=204)
 
 
 @require_GET
 def text(request: SignedInRequest, id: int, candidate: int) -> HttpResponse:
-    turn = own_run(request.user, id).turn
+    turn = readable_run(request.user, id).turn
     found = read_reply(turn.protocol, turn.content).candidates.get(candidate)
     if found is None:
         raise Http404
@@ -41,7 +42,7 @@ def text(request: SignedInRequest, id: int, candidate: int) -> HttpResponse:
 
 @require_GET
 def details(request: SignedInRequest, id: int) -> HttpResponse:
-    run = own_run(request.user, id)
+    run = readable_run(request.user, id)
     fold = fold_of(run.turn.protocol, run.turn.content)
     context = {
         "run": run,

@@ -5,7 +5,7 @@ from django.utils.http import content_disposition_header
 from django.views.decorators.http import require_GET
 
 from playground.accounts.requests import SignedInRequest
-from playground.conversations.access import own_run
+from playground.conversations.access import readable_run
 from playground.gemini.protocols import read_reply
 from playground.runs.report import report_file_name, report_markdown
 from playground.runs.scene import render_text_safely
@@ -19,7 +19,7 @@ SUGGESTIONS_POLICY = (
 
 @require_GET
 def report(request: SignedInRequest, id: int) -> HttpResponse:
-    run = own_run(request.user, id)
+    run = readable_run(request.user, id)
     candidate = read_reply(run.turn.protocol, run.turn.content).leading
     if candidate is None:
         raise Http404
@@ -32,7 +32,7 @@ def report(request: SignedInRequest, id: int) -> HttpResponse:
 
 @require_GET
 def suggestions(request: SignedInRequest, id: int, candidate: int) -> HttpResponse:
-    run = own_run(request.user, id)
+    run = readable_run(request.user, id)
     found = read_reply(run.turn.protocol, run.turn.content).candidates.get(candidate)
     # Google's terms allow them to be shown to the one who asked, whoever else may read the reply.
     if run.user_id != request.user.pk or found is None or not found.grounding.suggestions:

@@ -1,0 +1,143 @@
+"""One person's view of a lane: the settings that all share, under what is theirs alone, and where they stand."""
+
+from dataclasses import dataclass
+
+from django.core.exceptions import ValidationError
+from django.utils import timezone
+
+from playground.accounts.models import User
+from playground.connections.models import Connection
+from playground.conversations.live import tell_team
+from playground.conversations.mcp_secrets import take_secrets, with_secrets
+from playground.conversations.models import Conversation, Lane, Seat
+from playground.conversations.signals import branch_grew
+from playground.gemini.json_types import JsonObject
+from playground.runs.models import Run, Turn
+
+UNSENT = ("prompt", "attachments")
+
+
+def is_personal(name: str) -> bool:
+    return name in UNSENT or name.startswith("webhook_")
+
+
+@dataclass(frozen=True)
+class Place:
+    lane: Lane
+    seat: Seat
+    """Not stored until its user does something."""
+
+    @property
+    def tip_id(self) -> int:
+        return self.seat.tip_id
+
+    @property
+    def draft(self) -> JsonObject:
+        """The whole form as this person has it."""
+        shared, own = dict(self.lane.draft), dict(self.seat.draft)
+        secrets = own.pop("mcp_secrets", {})
+        if servers := shared.get("mcp_servers"):
+            shared["mcp_servers"] = with_secrets(servers, secrets)
+        if shared.pop("connection", None) and "connection" not in own and (connection := self.team_connection()):
+            shared["connection"] = str(connection.pk)
+        return shared | own
+
+    @property
+    def settings_draft(self) -> JsonObject:
+        return {name: value for name, value in self.draft.items() if name not in UNSENT}
+
+    def team_connection(self) -> Connection | None:
+        """One that was chosen before the conversation was shared may be another team's."""
+        team_id, chosen = self.lane.conversation.team_id, self.lane.draft.get("connection")
+        return Connection.objects.filter(pk=chosen, team=team_id).first() if chosen and team_id else None
+
+
+def place_of(user: User, conversation: Conversation) -> Place:
+    """Someone who has not been here yet stands at the newest reply."""
+    return _place(user.pk, conversation)
+
+
+def start_lane(conversation: Conversation, tip: Turn, draft: JsonObject) -> Lane:
+    lane = Lane(conversation=conversation, tip=tip)
+    place = Place(lane, Seat(lane=lane, user_id=conversation.owner_id, tip=tip))
+    _write(place, draft)
+    lane.save()
+    place.seat.save()
+    return lane
+
+
+def change_draft(place: Place, changes: JsonObject) -> None:
+    """Call it with the conversation locked, from before the place was read."""
+    if _write(place, changes):
+        place.lane.save(update_fields=["draft", "editors"])
+        tell_team(place.lane.conversation, settings=True)
+    place.seat.save(update_fields=["draft"] if place.seat.pk else None)
+
+
+def move_to(user: User, conversation: Conversation, tip_id: int) -> None:
+    Seat.objects.update_or_create(lane=conversation.lanes.only("pk").get(), user=user, defaults={"tip_id": tip_id})
+
+
+def advance(conversation: Conversation, prompt: Turn, run: Run, changes: JsonObject) -> None:
+    """Take a new run's author to it, with everyone who stood where it grew. Call it with the conversation locked."""
+    place = _place(run.user_id, conversation)
+    place.lane.tip_id = place.seat.tip_id = run.pk
+    if _write(place, changes):
+        tell_team(conversation, settings=True)
+    place.lane.save(update_fields=["tip", "draft", "editors"])
+    place.seat.save()
+    if conversation.team_id and prompt.parent_id:
+        place.lane.seats.filter(tip=prompt.parent_id).update(tip=run.pk)
+    conversation.active_at = timezone.now()
+    conversation.save(update_fields=["active_at"])
+    branch_grew.send(Conversation, conversation=conversation, prompt=prompt, run=run)
+
+
+def _place(user_id: int, conversation: Conversation) -> Place:
+    seat = Seat.objects.filter(lane__conversation=conversation, user=user_id).select_related("lane").first()
+    if seat is None:
+        lane = conversation.lanes.get()
+        seat = Seat(lane=lane, user_id=user_id, tip_id=lane.tip_id)
+    seat.lane.conversation = conversation
+    return Place(seat.lane, seat)
+
+
+def _write(place: Place, changes: JsonObject) -> bool:
+    """Put each field in the lane or the seat. Returns whether the lane changed."""
+    lane, seat = place.lane, place.seat
+    shared = {name: value for name, value in changes.items() if not is_personal(name) and name != "connection"}
+    own = {name: value for name, value in changes.items() if is_personal(name)}
+    if shared.get("mcp_servers"):
+        shared["mcp_servers"], secrets = take_secrets(shared["mcp_servers"])
+        own["mcp_secrets"] = seat.draft.get("mcp_secrets", {}) | secrets
+    chosen = changes.get("connection")
+    if chosen is not None and chosen != seat.draft.get("connection"):
+        is_the_teams = _is_the_teams(chosen, lane.conversation)
+        own["connection"] = "" if is_the_teams and lane.conversation.team_id else chosen
+        if is_the_teams or not lane.conversation.team_id:
+            shared["connection"] = chosen if is_the_teams else ""
+    changed = [name for name, value in shared.items() if value != lane.draft.get(name, "")]
+    lane.draft, seat.draft = _filled(lane.draft | shared), _filled(seat.draft | own)
+    if lane.conversation.team_id:
+        lane.editors |= dict.fromkeys(changed, seat.user_id)
+        if "connection" in changed and lane.pk:
+            _forget_chosen_connections(lane)
+    return bool(changed)
+
+
+def _is_the_teams(connection_id: str, conversation: Conversation) -> bool:
+    try:
+        team_id = Connection.objects.filter(pk=connection_id).values_list("team", flat=True).first()
+    except ValidationError:
+        return False
+    return team_id is not None and conversation.team_id in (None, team_id)
+
+
+def _forget_chosen_connections(lane: Lane) -> None:
+    for seat in lane.seats.all():
+        if seat.draft.pop("connection", None):
+            seat.save(update_fields=["draft"])
+
+
+def _filled(draft: JsonObject) -> JsonObject:
+    return {name: value for name, value in draft.items() if value}
