@@ -1,16 +1,6 @@
 import { Idiomorph } from "../vendor/idiomorph/idiomorph.js";
-import { copy } from "./clipboard.js";
+import "./copyable-address.js";
 import { LiveList } from "./live-list.js";
-import { showProblem } from "./toasts.js";
-
-customElements.define("copyable-address", class extends HTMLElement {
-  connectedCallback() {
-    const button = this.querySelector("[data-part=copy]");
-    button.onclick = async () => {
-      if (!(await copy(this.querySelector("input").value, button))) showProblem(this.dataset.copyFailed);
-    };
-  }
-});
 
 customElements.define("live-inbox", class extends LiveList {
   get topic() {
