@@ -1,11 +1,31 @@
+"""Who may load a file. Forbidden and absent get the same answer, even for an administrator."""
+
+from collections.abc import Collection
 from uuid import UUID
 
+from django.http import Http404
 from django.shortcuts import get_object_or_404
 
 from playground.accounts.models import User
 from playground.files.models import Attachment
+from playground.files.signals import shared_files_wanted
 
 
 def own_attachment(user: User, id: UUID) -> Attachment:
-    """Answers alike for a file that is absent and one that is someone else's, even to an administrator."""
     return get_object_or_404(Attachment, owner=user, pk=id)
+
+
+def readable_attachments(user: User, ids: Collection[UUID]) -> dict[UUID, Attachment]:
+    """The user's own, and those in a turn that they may read."""
+    found = Attachment.objects.in_bulk(ids)
+    refused = {id for id, attachment in found.items() if attachment.owner_id != user.pk}
+    if refused:
+        for _receiver, shared in shared_files_wanted.send(Attachment, user=user, ids=list(refused)):
+            refused -= set(shared)
+    return {id: attachment for id, attachment in found.items() if id not in refused}
+
+
+def readable_attachment(user: User, id: UUID) -> Attachment:
+    if attachment := readable_attachments(user, [id]).get(id):
+        return attachment
+    raise Http404

@@ -1,9 +1,11 @@
 """Making and deleting attachments."""
 
+import copy
 import hashlib
 import io
 import uuid
 import zlib
+from collections.abc import Mapping
 from contextlib import suppress
 from functools import partial
 from typing import IO, Any
@@ -77,6 +79,18 @@ def with_options(attachment: Attachment, options: dict[str, Any]) -> Attachment:
         attachment.pk = uuid.uuid4()
         attachment.save(force_insert=True)
     return attachment
+
+
+@transaction.atomic
+def copy_attachments(owner: User, originals: Mapping[uuid.UUID, Attachment]) -> dict[uuid.UUID, Attachment]:
+    """Give `owner` claims of their own on the same bytes, each under its key. Skips bytes that have just gone."""
+    digests = {original.digest for original in originals.values()}
+    held = {"", *Content.objects.select_for_update().filter(pk__in=digests).order_by("pk").values_list("pk", flat=True)}
+    copies = {id: copy.copy(original) for id, original in originals.items() if original.digest in held}
+    for id, attachment in copies.items():
+        attachment.pk, attachment.owner = id, owner
+    Attachment.objects.bulk_create(copies.values(), ignore_conflicts=True)
+    return copies
 
 
 def delete_attachments(attachments: QuerySet[Attachment]) -> None:

@@ -1,14 +1,16 @@
+from collections.abc import Callable
 from uuid import UUID
 
 from django.core.exceptions import ValidationError
 from django.http import Http404, HttpResponse, HttpResponseBase
 from django.shortcuts import render
+from django.utils.cache import get_conditional_response
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST, require_safe
 
 from playground.accounts.requests import SignedInRequest
-from playground.files.access import own_attachment
-from playground.files.forms import attachments_in_order
+from playground.files.access import own_attachment, readable_attachment
+from playground.files.forms import attachments_to_send
 from playground.files.models import Attachment
 from playground.files.options_form import OptionsForm
 from playground.files.serving import content_response, thumbnail_response
@@ -40,7 +42,10 @@ def attach_url(request: SignedInRequest) -> HttpResponse:
 @require_POST
 def chips(request: SignedInRequest) -> HttpResponse:
     """A POST only because a full tray's ids do not fit in a URL."""
-    return _chips(request, attachments_in_order(request.user, request.POST.getlist("attachments")))
+    found = attachments_to_send(request.user, request.POST.getlist("attachments"))
+    originals = {file.pk: id for id, file in found.items() if file.pk != id}
+    context = {"attachments": dict.fromkeys(found.values()), "originals": originals}
+    return render(request, "files/_tray.html#chips", context)
 
 
 @require_safe
@@ -60,18 +65,30 @@ def options(request: SignedInRequest, id: UUID) -> HttpResponse:
 
 @require_safe
 def content(request: SignedInRequest, id: UUID) -> HttpResponseBase:
-    attachment = own_attachment(request.user, id)
+    attachment = readable_attachment(request.user, id)
     if not attachment.digest:
         raise Http404
-    return content_response(attachment, request.headers.get("Range", ""))
+    return _served(request, attachment, lambda: content_response(attachment, request.headers.get("Range", "")))
 
 
 @require_safe
-def thumbnail(request: SignedInRequest, id: UUID) -> HttpResponse:
-    attachment = own_attachment(request.user, id)
+def thumbnail(request: SignedInRequest, id: UUID) -> HttpResponseBase:
+    attachment = readable_attachment(request.user, id)
     if not attachment.has_thumbnail:
         raise Http404
-    return thumbnail_response(attachment)
+    return _served(request, attachment, lambda: thumbnail_response(attachment))
+
+
+def _served(
+    request: SignedInRequest, attachment: Attachment, respond: Callable[[], HttpResponseBase]
+) -> HttpResponseBase:
+    """A browser must ask before each use of someone else's file, so that its copy is of no use once access ends."""
+    if attachment.owner_id == request.user.pk:
+        return respond()
+    etag = f'"{attachment.pk}"'
+    response = get_conditional_response(request, etag) or respond()
+    response["ETag"], response["Cache-Control"] = etag, "private, no-cache"
+    return response
 
 
 def _with_room_for_options(request: SignedInRequest, id: UUID) -> Attachment:

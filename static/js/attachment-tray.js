@@ -85,7 +85,7 @@ class AttachmentTray extends HTMLElement {
     const found = ok ? chipsIn(text) : [];
     for (const standIn of standIns) {
       standIn.querySelector(".spinner").remove();
-      if (ok) standIn.replaceWith(...found.filter((chip) => idOf(chip) === idOf(standIn)));
+      if (ok) standIn.replaceWith(...found.filter((chip) => [idOf(chip), chip.dataset.copyOf].includes(idOf(standIn))));
     }
     this.#announceChange();
   }

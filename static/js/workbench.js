@@ -13,3 +13,17 @@ import "./reply-buttons.js";
 import "./research-plan.js";
 import "./run-badges.js";
 import "./starters.js";
+
+// Most conversations have no comments, so their script waits until one is written or the conversation is shared.
+const comments = () => import("./comments.js");
+addEventListener("click", async ({ target }) => {
+  const button = target.closest("[data-comments]");
+  if (button) (await comments()).open(button);
+});
+addEventListener("push", async ({ detail }) => {
+  const button = document.getElementById("all-comments");
+  if (!button || !(detail.comments || detail.sharing_changed)) return;
+  button.hidden = false;
+  (await comments()).refresh();
+});
+if (document.querySelector("#all-comments:not([hidden])")) comments().then(({ refresh }) => refresh());

@@ -1,0 +1,118 @@
+"""What may leave with a copy of a conversation. Nothing here changes its argument.
+
+A copy holds nothing that opens what an upstream stores, names a secret, or sends deliveries to someone's webhook.
+"""
+
+import json
+import re
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+from playground.gemini.extra import spelling
+from playground.gemini.json_types import JsonObject, as_objects, parse_json
+from playground.runs.events import Event, EventKind
+
+# These are fields of a request, which an interaction repeats. They are compared by their `spelling`.
+_BOUND_TO_THE_SENDER = {"webhookconfig", "previousinteractionid", "environmentid", "continuationtoken"}
+_INTERACTION_IDS = ("id", "interaction_id")
+_REMOVED_ID = "removed"
+_SECRET_REFERENCES = ("secret", "header_names")
+_SUGGESTIONS = ("searchEntryPoint", "search_suggestions", "rendered_content")
+# The names inside these are the user's own.
+_ARGUMENTS = ("args", "arguments")
+_OWN_RESULTS = ("function_result", "mcp_server_tool_result")
+_FILE_REFERENCE = re.compile(r'(?<="attachment": ")[0-9a-f-]{36}|(?<="attachment":")[0-9a-f-]{36}')
+
+
+def copied_settings(settings: JsonObject) -> JsonObject:
+    """Of a run, as `Settings.to_json` gives them."""
+    copy = _without_webhooks(settings)
+    if "tools" in copy:
+        copy["tools"] = _without_secrets(copy["tools"])
+    if copy.get("extra"):
+        copy["extra"] = copied_body(copy["extra"])
+    return copy
+
+
+def copied_draft(draft: JsonObject) -> JsonObject:
+    """Of the settings form as it was typed, where JSON is text and may be unfinished."""
+    copy = _without_webhooks(draft)
+    if copy.get("mcp_servers"):
+        copy["mcp_servers"] = json.dumps(_without_secrets(as_objects(_parsed(copy["mcp_servers"]))))
+    if any(name in spelling(copy.get("extra", "")) for name in _BOUND_TO_THE_SENDER):
+        extra = _parsed(copy.pop("extra"))
+        if isinstance(extra, dict) and (kept := copied_body(extra)):
+            copy["extra"] = json.dumps(kept, indent=2, ensure_ascii=False)
+    return copy
+
+
+def copied_body(body: JsonObject) -> JsonObject:
+    """Of a request, or of the extra JSON that is merged into one."""
+    return {
+        name: value
+        for name, value in body.items()
+        if spelling(name) not in _BOUND_TO_THE_SENDER and (name != "environment" or value == "remote")
+    }
+
+
+def copied_reply(protocol: str, content: JsonObject, keeps_suggestions: bool) -> JsonObject:
+    """Of a reply's turn. Its parts stay in their places, each with its thought signature."""
+    if protocol == "interactions":
+        content = {name: value for name, value in copied_body(content).items() if name not in _INTERACTION_IDS}
+    return content if keeps_suggestions else _without_suggestions(content)
+
+
+def copied_events(protocol: str, events: Iterable[Event], keeps_suggestions: bool) -> list[Event]:
+    return [
+        event._replace(text=_copied_response(protocol, event.text, keeps_suggestions))
+        if event.kind == EventKind.RECEIVED
+        else event
+        for event in events
+    ]
+
+
+def with_file_ids(json_text: str, new_ids: Mapping[str, str]) -> str:
+    """Point the references to attachments at their copies. An id that is only mentioned in a string stays."""
+    return _FILE_REFERENCE.sub(lambda old: new_ids.get(old[0], old[0]), json_text)
+
+
+def _copied_response(protocol: str, text: str, keeps_suggestions: bool) -> str:
+    """Most events hold only a few words of the answer, and are not even parsed."""
+    if not keeps_suggestions and any(name in text for name in _SUGGESTIONS):
+        text = json.dumps(_without_suggestions(json.loads(text)))
+    if protocol == "interactions" and any(name in text for name in ("interaction", '"id"', '"status"')):
+        text = json.dumps(_without_ids(json.loads(text)))
+    return text
+
+
+def _without_ids(event: JsonObject) -> JsonObject:
+    """The ids leave a stand-in, since folding depends on whether an event had one."""
+    copy = copied_body(event) | {name: _REMOVED_ID for name in _INTERACTION_IDS if event.get(name)}
+    if isinstance(copy.get("interaction"), dict):
+        copy["interaction"] = _without_ids(copy["interaction"])
+    return copy
+
+
+def _without_suggestions(value: Any) -> Any:
+    """Google allows Search Suggestions to be shown to the asker alone."""
+    if isinstance(value, list):
+        return [_without_suggestions(item) for item in value]
+    if not isinstance(value, dict) or value.get("type") in _OWN_RESULTS:
+        return value
+    kept = ((name, item) for name, item in value.items() if name not in _SUGGESTIONS)
+    return {name: item if name in _ARGUMENTS else _without_suggestions(item) for name, item in kept}
+
+
+def _without_webhooks(settings: JsonObject) -> JsonObject:
+    return {name: value for name, value in settings.items() if not name.startswith("webhook_")}
+
+
+def _without_secrets(tools: Iterable[JsonObject]) -> list[JsonObject]:
+    return [{name: value for name, value in tool.items() if name not in _SECRET_REFERENCES} for tool in tools]
+
+
+def _parsed(text: str) -> object:
+    try:
+        return parse_json(text)
+    except ValueError:
+        return None

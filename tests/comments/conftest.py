@@ -1,0 +1,1 @@
+from tests.support.shared_conversation import shared  # noqa: F401
