@@ -1,4 +1,5 @@
 import uuid
+from typing import Self
 
 from django.conf import settings
 from django.db import models
@@ -45,6 +46,12 @@ class Membership(models.Model):
         return f"{self.role} of team {self.team_id}"
 
 
+class InvitationQuerySet(models.QuerySet["Invitation"]):
+    def unspent(self) -> Self:
+        has_uses_left = models.Q(max_uses=None) | models.Q(uses__lt=models.F("max_uses"))
+        return self.filter(has_uses_left, expires_at__gt=timezone.now())
+
+
 class Invitation(models.Model):
     """A link that admits its holder. Only the token's hash is kept, and revoking deletes the row."""
 
@@ -57,6 +64,8 @@ class Invitation(models.Model):
     expires_at = models.DateTimeField()
     max_uses = models.PositiveIntegerField(null=True)
     uses = models.PositiveIntegerField(default=0)
+
+    objects = InvitationQuerySet.as_manager()
 
     def __str__(self) -> str:
         return f"Invitation to team {self.team_id}"
