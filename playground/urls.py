@@ -9,6 +9,7 @@ urlpatterns = [
     path("connections/", include("playground.connections.urls")),
     path("conversations/", include("playground.conversations.urls")),
     path("teams/", include("playground.teams.urls")),
+    path("budgets/", include("playground.runs.ledger.urls")),
     path("comments/", include("playground.comments.urls")),
     path("", include("playground.sharing.urls")),
     path("", include("playground.presenting.urls")),

@@ -38,3 +38,14 @@ class Action(models.TextChoices):
     PUBLIC_LINKS_FORBIDDEN = "policy.public_links_off", _("turned public links off")
     NEWCOMERS_ALLOWED = "policy.newcomers_on", _("let everyone's invitations create accounts")
     NEWCOMERS_FORBIDDEN = "policy.newcomers_off", _("let only administrators' invitations create accounts")
+    CONNECTION_CREATED = "connection.created", _("created the connection %(connection)s to %(host)s")
+    CONNECTION_DELETED = "connection.deleted", _("deleted the connection %(connection)s")
+    CONNECTION_ACCESS_CHANGED = "connection.access", _("changed what others may do on %(connection)s")
+    ADDRESS_CHANGED = "connection.address", _("changed the address of %(connection)s, now at %(host)s")
+    KEY_REPLACED = "connection.key_replaced", _("replaced the key of %(connection)s")
+    KEY_REMOVED = "connection.key_removed", _("removed the key of %(connection)s")
+    BUDGET_CHANGED = (
+        "budget.changed",
+        _("set the monthly budget: team %(team_dollars)s, members %(member_dollars)s, unpriced tokens %(tokens)s"),
+    )
+    BUDGET_REMOVED = "budget.removed", _("removed the monthly budget")

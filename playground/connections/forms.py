@@ -4,6 +4,8 @@ import httpx
 from django import forms
 from django.utils.translation import gettext_lazy as _
 
+from playground.accounts.models import User
+from playground.connections.changes import save_connection
 from playground.connections.models import AllowedHost, Connection
 from playground.connections.pasted import clean_base_url, clean_host, clean_key, clean_names, without_credentials
 from playground.connections.presets import PRESETS
@@ -16,6 +18,7 @@ else:
     _ConnectionModelForm = forms.ModelForm
 
 VERBATIM = {"autocapitalize": "off", "autocomplete": "off", "spellcheck": "false"}
+_SHARING_FIELDS = ["allowed_resources", "allows_webhooks", "allows_guests"]
 
 
 class KeyField(forms.CharField):
@@ -59,7 +62,7 @@ class ServerConnectionForm(_ConnectionModelForm):
 
     class Meta:
         model = Connection
-        fields = ["name", "version", "auth", "allowed_resources", "allows_webhooks"]
+        fields = ["name", "version", "auth", *_SHARING_FIELDS]
         widgets = {
             "version": SegmentedRadio,
             "auth": SegmentedRadio,
@@ -70,21 +73,26 @@ class ServerConnectionForm(_ConnectionModelForm):
             "auth": _("Google takes x-goog-api-key. Some gateways want Authorization: Bearer instead."),
             "allowed_resources": _(
                 "The full names of file search stores, caches, search engines and datastores, one on each line. "
-                "Only administrators can use the others under this key."
+                "Only those who manage this connection can use the others under its key."
             ),
             "allows_webhooks": _(
                 "A webhook hears of everything under this key, from every user and every other app: the ids and "
                 "metadata of runs, and the output files of batches and videos. Turning this off removes no webhook."
+            ),
+            "allows_guests": _(
+                "Those who may use this connection can then offer it to visitors of their links, with “Try it”. "
+                "Visitors' runs count as theirs."
             ),
         }
 
     def clean_allowed_resources(self) -> str:
         return "\n".join(clean_names(self.cleaned_data["allowed_resources"]))
 
-    def save(self, commit: bool = True) -> Connection:
-        if set(self.changed_data) - {"name", "allowed_resources", "allows_webhooks"}:
+    def save_as(self, actor: User) -> Connection:
+        if set(self.changed_data) - {"name", *_SHARING_FIELDS}:
             self.instance.forget_model_list()
-        return super().save(commit)
+        save_connection(actor, self.instance)
+        return self.instance
 
 
 class ConnectionForm(ServerConnectionForm):
@@ -127,6 +135,15 @@ class ConnectionForm(ServerConnectionForm):
             self.add_error("key", _("This service needs a key."))
         else:
             self.instance.set_key(key)
+
+
+class TeamConnectionForm(ConnectionForm):
+    class Meta(ConnectionForm.Meta):
+        fields = [*ConnectionForm.Meta.fields, *_SHARING_FIELDS]
+        labels = {
+            "allowed_resources": _("Stores that editors may use"),
+            "allows_webhooks": _("Editors may register webhooks"),
+        }
 
 
 class FirstKeyForm(forms.Form):

@@ -6,6 +6,7 @@ app_name = "connections"
 urlpatterns = [
     path("", connections.connection_list, name="list"),
     path("new/", connections.new, name="new"),
+    path("new/<uuid:team_id>/", connections.new, name="new_for_team"),
     path("first-key/", connections.first_key, name="first_key"),
     path("sandbox/", connections.sandbox, name="sandbox"),
     path("allowed-hosts/", allowed_hosts.allowed_hosts, name="allowed_hosts"),

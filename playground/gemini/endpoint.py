@@ -9,6 +9,8 @@ UNMISTAKABLE_KEY_LENGTH = 16
 _SCHEME = re.compile(r"^(?:bearer|basic|token) +", re.IGNORECASE)
 # The value of an Accept or Content-Type header is no secret, and answers are full of such words.
 _MEDIA_TYPES = re.compile(r"(?:(?:application/json|text/event-stream)[, ]*)+")
+# Gateways quote a refused key by its ends, as in "sk-...wxyz".
+_SHORTENED = re.compile(r"(?<![\w*.-])([\w-]*)(?:\.{3}|\*{2,}+|…)([\w-]*)")
 
 
 @dataclass(frozen=True)
@@ -35,7 +37,7 @@ class Endpoint:
         if isinstance(value, str):
             for pattern in self._patterns.values():
                 value = pattern.sub(MASK, value)
-            return value
+            return _SHORTENED.sub(self._hide_if_ours, value)
         if isinstance(value, list):
             return [self.scrub_error(item) for item in value]
         if isinstance(value, dict):
@@ -48,6 +50,11 @@ class Endpoint:
             if len(secret) >= UNMISTAKABLE_KEY_LENGTH:
                 text = pattern.sub(MASK, text)
         return text
+
+    def _hide_if_ours(self, match: re.Match[str]) -> str:
+        start, end = match.groups()
+        is_ours = len(start + end) >= 3 and self.key.startswith(start) and self.key.endswith(end)
+        return MASK if is_ours else match[0]
 
     @cached_property
     def _patterns(self) -> dict[str, re.Pattern[str]]:

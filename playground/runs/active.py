@@ -145,7 +145,7 @@ class ActiveRun:
         await self._writer.write(partial(Run.objects.filter(pk=self.run.pk).update, **changes))
 
     def _save(self) -> None:
-        self._was_deleted = not save_ending(self.run, self.progress)
+        self._was_deleted = not save_ending(self.run, self.progress, self._job.facts)
 
     def _stored_work(self) -> list[StoredWork]:
         job = self._exchanges.job

@@ -11,8 +11,9 @@ from playground.gemini.prices import estimate_cost
 from playground.gemini.reply import Status
 from playground.gemini.usage import Usage
 from playground.runs.events import Progress, pack
+from playground.runs.ledger.entries import settle
 from playground.runs.media import ReplyMedia
-from playground.runs.models import Bill, EventBatch, EventLog, Run, Spending, Turn
+from playground.runs.models import Bill, EventBatch, EventLog, Run, Turn
 from playground.runs.signals import run_finished
 
 _BILL_FIELDS = [field.name for field in Bill._meta.fields]
@@ -25,7 +26,7 @@ def with_audio_gathered(run: Run, progress: Progress, media: ReplyMedia) -> Prog
     return progress if events is None else Progress(run.turn.protocol, events)
 
 
-def conclude(run: Run, progress: Progress, facts: ModelFacts | None, status: Status, failure: Failure | None) -> None:
+def conclude(run: Run, progress: Progress, facts: ModelFacts, status: Status, failure: Failure | None) -> None:
     """Fill in the ending, in memory."""
     run.status = status.value
     run.failure = asdict(failure) if failure else None
@@ -38,17 +39,15 @@ def conclude(run: Run, progress: Progress, facts: ModelFacts | None, status: Sta
     run.input_tokens, run.cached_tokens = total.input, total.cached
     run.output_tokens, run.thinking_tokens = total.output, total.thinking
     # Each request is priced by itself, as the rate depends on the size of its prompt.
-    costs = [estimate_cost(facts, usage, run.settings.get("service_tier", "")) for usage in usages] if facts else []
+    costs = [estimate_cost(facts, usage, run.settings.get("service_tier", "")) for usage in usages]
     run.cost = sum(filter(None, costs), Decimal()) if costs and None not in costs else None
 
 
-def save_ending(run: Run, progress: Progress) -> bool:
+def save_ending(run: Run, progress: Progress, facts: ModelFacts) -> bool:
     """Return False if the run was deleted meanwhile, with its conversation. The ledger is written all the same."""
     content, packed = progress.fold.content(), pack(progress.events)
     with transaction.atomic():
-        if run.input_tokens or run.output_tokens or run.thinking_tokens:
-            bill = {name: getattr(run, name) for name in _BILL_FIELDS}
-            Spending.objects.create(user_id=run.user_id, connection_id=run.connection_id, model=run.model, **bill)
+        settle(run, progress, facts)
         if not Run.objects.filter(pk=run.pk).update(**{name: getattr(run, name) for name in _ENDING_FIELDS}):
             return False
         Turn.objects.filter(pk=run.pk).update(content=content)

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 from django.core.exceptions import ValidationError
+from django.db.models import Q
 from django.dispatch import Signal
 from django.utils.crypto import salted_hmac
 from django.utils.translation import gettext as _
@@ -22,12 +23,15 @@ from playground.gemini.errors import UpstreamError
 from playground.gemini.extra import project_resources
 from playground.gemini.facts import ModelFacts
 from playground.gemini.json_types import JsonObject
+from playground.gemini.output_limits import with_output_limit
 from playground.gemini.prompts import FileOptions, Result, inline_part, linked_part, prompt_content
 from playground.gemini.protocols import ADAPTERS
 from playground.gemini.reply import Status
 from playground.gemini.seam import Message, Request, Secrets
 from playground.gemini.settings import Settings
 from playground.runs.branches import history_up_to
+from playground.runs.ledger.entries import hold
+from playground.runs.ledger.reserving import must_be_limited, reserve, sizes_of
 from playground.runs.models import Run, Turn, TurnFile
 
 inbox_wanted = Signal()
@@ -77,6 +81,12 @@ class Job:
     def fingerprint(self) -> str:
         return _fingerprint(self.endpoint)
 
+    def within(self, output_allowance: int | None) -> "Job":
+        """The job, unable to write more than a budget has reserved for it."""
+        if output_allowance is None or not must_be_limited(self.request, self.facts, output_allowance):
+            return self
+        return replace(self, request=with_output_limit(self.request, output_allowance))
+
     def record_of(self, request: Request) -> JsonObject:
         body = request.without_history()
         if self.settings.webhook_inbox:
@@ -97,17 +107,18 @@ def prepare_job(
     secrets = {**secrets_for(user, settings.tools), **_inbox_secrets(user, settings)}
     request = ADAPTERS[settings.protocol].build_request(settings, history, secrets)
     if not connection.is_managed_by(user):
-        _check_shared_key(connection, request, after)
+        _check_shared_key(connection, _fingerprint(endpoint), request, after)
     return _job(user, connection, endpoint, settings, request, secrets, files)
 
 
-def _check_shared_key(connection: Connection, request: Request, after: Turn | None) -> None:
+def _check_shared_key(connection: Connection, fingerprint: str, request: Request, after: Turn | None) -> None:
     """A shared key opens its whole project, so a request may name only what is allowed or was made for this thread."""
-    # The one id that the playground adds by itself is of the user's own run, and the replay goes without it.
+    # The one id that the playground adds is of a run in this thread under this key, and the replay goes without it.
     named = project_resources((request.replay or request).body, connection.base_url)
     doubtful = [name for name in named if not connection.allows_resource(name)]
     if doubtful and after:
-        replies = Turn.objects.filter(thread=after.thread_id, run__connection=connection)
+        same_key = Q(run__stored_under=fingerprint) | Q(run__stored_under="")
+        replies = Turn.objects.filter(same_key, thread=after.thread_id, run__connection=connection)
         made = project_resources({"replies": list(replies.values_list("content", flat=True))}, connection.base_url)
         doubtful = [name for name in doubtful if name not in made]
     if doubtful:
@@ -115,6 +126,8 @@ def _check_shared_key(connection: Connection, request: Request, after: Turn | No
             "%(name)s is stored under a key that others share. Use a connection of your own, or ask an "
             "administrator to allow it."
         )
+        if connection.team_id:
+            message = _("%(name)s is stored under the team's key. Ask the team's owner to allow it.")
         raise ValidationError(message, params={"name": doubtful[0][:200]})
 
 
@@ -182,24 +195,29 @@ def store_prompt(user: User, thread_id: int, parent: Turn | None, prompt: Prompt
 
 
 def store_run(job: Job, parent: Turn, worker: str) -> Run:
-    """Add a running reply under `parent`. Call it in a transaction. Raises ValidationError past the user's limit."""
+    """Add a running reply under `parent`. Call it in a transaction. Raises ValidationError past a limit or budget."""
     running = Run.objects.filter(status=Status.RUNNING, user=job.user, is_for_guest=False)
     if not job.is_for_guest and running.count() >= limits.RUNS_AT_ONCE_PER_USER:
         message = _("You have %(limit)d replies running, which is the limit. Wait for one, or stop one.")
         raise ValidationError(message, params={"limit": limits.RUNS_AT_ONCE_PER_USER})
+    team_id = job.connection.team_id
+    reservation = reserve(job.user, team_id, job.request, job.facts, sizes_of(job.files.values())) if team_id else None
+    allowance = reservation.output_allowance if reservation else None
     turn = Turn.objects.create(
         thread_id=parent.thread_id, parent=parent, author=job.user, role="model", protocol=job.settings.protocol
     )
-    return Run.objects.create(
+    run = Run.objects.create(
         turn=turn,
         user=job.user,
         connection=job.connection,
-        connection_name=job.connection.name,
+        connection_name=job.connection.label,
+        team_id=team_id,
+        output_allowance=allowance,
         is_simulated=job.connection.is_simulated,
         is_for_guest=job.is_for_guest,
         model=job.request.model,
         settings=job.settings.to_json(),
-        request=job.record_of(job.request),
+        request=job.record_of(job.within(allowance).request),
         stored_under="" if job.settings.store is False and not job.request.is_background else job.fingerprint,
         output=job.request.output.kind,
         drops_signatures=bool(job.settings.without_signatures),
@@ -207,3 +225,6 @@ def store_run(job: Job, parent: Turn, worker: str) -> Run:
         asks_for_plan=job.request.is_background and bool(job.settings.agent and job.settings.collaborative_planning),
         worker=worker,
     )
+    if reservation:
+        hold(run, reservation)
+    return run

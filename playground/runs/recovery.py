@@ -6,18 +6,21 @@ from django.core.exceptions import ValidationError
 
 from playground.connections.catalog import model_facts
 from playground.gemini.errors import Failure, Kind
+from playground.gemini.facts import built_in_facts
 from playground.gemini.protocols import ADAPTERS
 from playground.gemini.reply import Status
 from playground.gemini.settings import Settings
 from playground.runs.closing import conclude, save_ending, with_audio_gathered
 from playground.runs.events import Event, Progress
 from playground.runs.jobs import Job, job_to_follow
+from playground.runs.ledger.entries import close_abandoned
 from playground.runs.media import ReplyMedia
 from playground.runs.models import Run
 
 
 def recover_orphans(worker: str, adopt: Callable[[Run, Job, Progress, ReplyMedia], None]) -> None:
     """Hand over background runs that can be followed. End the others with all that their saved events hold."""
+    close_abandoned()
     for run in Run.objects.filter(status=Status.RUNNING).select_related("turn", "user", "connection"):
         batches = run.batches.order_by("pk").values_list("events", flat=True)
         progress = Progress(run.turn.protocol, (Event(*event) for events in batches for event in events))
@@ -38,11 +41,11 @@ def _job_of(run: Run) -> Job | None:
 
 
 def _settle(run: Run, progress: Progress) -> None:
-    facts = model_facts(run.connection, run.model) if run.connection else None
+    facts = model_facts(run.connection, run.model) if run.connection else built_in_facts(run.model)
     progress.fold.conclude()
     if run.stop_requested:
         conclude(run, progress, facts, Status.STOPPED, None)
     else:
         conclude(run, progress, facts, Status.INTERRUPTED, Failure(Kind.SHUTDOWN))
     run.total_ms = progress.events[-1].at_ms if progress.events else None
-    save_ending(run, progress)
+    save_ending(run, progress, facts)

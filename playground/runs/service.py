@@ -141,7 +141,7 @@ def start_run(job: Job, parent: Turn) -> Run:
     """Store a reply to `parent`, and start on it when the caller's transaction commits."""
     assert _runner, "Runs need the server's lifespan: use `serve` or `runserver`."
     run = store_run(job, parent, _runner.channel)
-    protocol = job.settings.protocol
+    job, protocol = job.within(run.output_allowance), job.settings.protocol
     transaction.on_commit(partial(_runner.launch, run, job, Progress(protocol), ReplyMedia(run, ADAPTERS[protocol])))
     return run
 

@@ -26,7 +26,8 @@ def model_list(request: SignedInRequest, id: UUID) -> HttpResponse:
 async def refresh(request: SignedInRequest, id: UUID) -> HttpResponse:
     connection = await sync_to_async(usable_connection)(request.user, id)
     failure = await refresh_models(connection)
-    return TemplateResponse(request, "connections/models.html#catalog", _catalog(request, connection, failure))
+    context = await sync_to_async(_catalog)(request, connection, failure)
+    return TemplateResponse(request, "connections/models.html#catalog", context)
 
 
 @require_http_methods(["GET", "POST"])

@@ -2,7 +2,7 @@ from uuid import UUID
 
 from asgiref.sync import sync_to_async
 from django.contrib import messages
-from django.http import HttpResponse
+from django.http import Http404, HttpResponse
 from django.shortcuts import redirect, render, resolve_url
 from django.template.response import TemplateResponse
 from django.utils.translation import gettext as _
@@ -12,16 +12,23 @@ from django_htmx.http import HttpResponseClientRedirect
 
 from playground.accounts.requests import SignedInRequest
 from playground.connections.access import own_connection, usable_connection, usable_connections
+from playground.connections.changes import delete_connection, save_connection
 from playground.connections.diagnosis import diagnose
-from playground.connections.forms import ConnectionForm, FirstKeyForm, ServerConnectionForm
+from playground.connections.forms import ConnectionForm, FirstKeyForm, ServerConnectionForm, TeamConnectionForm
 from playground.connections.models import Connection
 from playground.connections.presets import PRESETS
 from playground.connections.server_wide import SANDBOX_ID
+from playground.teams.access import team_of, teams_of
+from playground.teams.models import Role
 
 
 @require_safe
 def connection_list(request: SignedInRequest) -> HttpResponse:
-    rows = [(connection, connection.is_managed_by(request.user)) for connection in usable_connections(request.user)]
+    owned_teams = set(teams_of(request.user, [Role.OWNER]))
+    rows = [
+        (connection, connection.team in owned_teams if connection.team else connection.is_managed_by(request.user))
+        for connection in usable_connections(request.user)
+    ]
     has_real_one = any(not connection.is_simulated for connection, _is_managed in rows)
     context = {"rows": rows, "has_real_one": has_real_one, "mcp_secrets": request.user.mcp_secrets.all()}
     return render(request, "connections/list.html", context)
@@ -29,10 +36,12 @@ def connection_list(request: SignedInRequest) -> HttpResponse:
 
 @require_http_methods(["GET", "POST"])
 @sensitive_post_parameters()
-def new(request: SignedInRequest) -> HttpResponse:
+def new(request: SignedInRequest, team_id: UUID | None = None) -> HttpResponse:
     preset = PRESETS.get(request.GET.get("preset", "google"))
     initial = {"name": preset.name, "base_url": preset.base_url} if preset else {}
-    form = ConnectionForm(request.POST or None, instance=Connection(owner=request.user), initial=initial)
+    team = team_of(request.user, team_id, [Role.OWNER]) if team_id else None
+    connection = Connection(team=team) if team else Connection(owner=request.user)
+    form = _form_class(connection)(request.POST or None, instance=connection, initial=initial)
     return _save_or_show(request, form, presets=PRESETS.values())
 
 
@@ -40,8 +49,8 @@ def new(request: SignedInRequest) -> HttpResponse:
 @sensitive_post_parameters()
 def edit(request: SignedInRequest, id: UUID) -> HttpResponse:
     connection = own_connection(request.user, id)
-    form_class = ServerConnectionForm if connection.is_from_environment else ConnectionForm
-    return _save_or_show(request, form_class(request.POST or None, instance=connection), connection=connection)
+    form = _form_class(connection)(request.POST or None, instance=connection)
+    return _save_or_show(request, form, connection=connection)
 
 
 @require_POST
@@ -51,7 +60,7 @@ def delete(request: SignedInRequest, id: UUID) -> HttpResponse:
         remedy = _("To remove this connection, unset %(variable)s and restart the server.")
         messages.error(request, remedy % {"variable": connection.key_variable})
     else:
-        connection.delete()
+        delete_connection(request.user, connection)
         messages.success(request, _("Deleted “%(name)s”.") % {"name": connection.name})
     return redirect("connections:list")
 
@@ -59,6 +68,9 @@ def delete(request: SignedInRequest, id: UUID) -> HttpResponse:
 @require_POST
 async def test(request: SignedInRequest, id: UUID) -> HttpResponse:
     connection = await sync_to_async(usable_connection)(request.user, id)
+    # A test may generate a token, which no budget would count.
+    if connection.team_id and not await sync_to_async(connection.is_managed_by)(request.user):
+        raise Http404
     return TemplateResponse(request, "connections/_verdict.html", {"verdict": await diagnose(connection)})
 
 
@@ -71,7 +83,7 @@ def first_key(request: SignedInRequest) -> HttpResponse:
     preset = PRESETS[form.cleaned_data["preset"]]
     connection = Connection(owner=request.user, name=preset.name, base_url=preset.base_url)
     connection.set_key(form.cleaned_data["key"])
-    connection.save()
+    save_connection(request.user, connection)
     return _leave_for(request, f"/?connection={connection.pk}")
 
 
@@ -80,9 +92,16 @@ def sandbox(request: SignedInRequest) -> HttpResponse:
     return redirect(f"/?connection={SANDBOX_ID}")
 
 
+def _form_class(connection: Connection) -> type[ServerConnectionForm]:
+    if connection.is_from_environment:
+        return ServerConnectionForm
+    return TeamConnectionForm if connection.team_id else ConnectionForm
+
+
 def _save_or_show(request: SignedInRequest, form: ServerConnectionForm, **context: object) -> HttpResponse:
     if form.is_valid():
-        messages.success(request, _("Saved “%(name)s”. Press Test to try it.") % {"name": form.save().name})
+        saved = form.save_as(request.user)
+        messages.success(request, _("Saved “%(name)s”. Press Test to try it.") % {"name": saved.name})
         return _leave_for(request, resolve_url("connections:list"))
     fragment = "#fields" if form.is_bound and request.htmx else ""
     return render(request, f"connections/form.html{fragment}", {"form": form, **context})

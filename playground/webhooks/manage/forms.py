@@ -94,7 +94,7 @@ class NewWebhookForm(WebhookForm):
         preferred = (default_connection(user), self._connections.get(str(SANDBOX_ID)))
         default = next((each for each in preferred if each and each.takes_webhooks_from(user)), None)
         super().__init__(data, EVENTS, {"deliverer": str(default.pk) if default else LOCAL, "submission": uuid.uuid4()})
-        names = [(pk, connection.name) for pk, connection in self._connections.items()]
+        names = [(pk, connection.label) for pk, connection in self._connections.items()]
         self._offer("deliverer", [*names, (LOCAL, str(THIS_PLAYGROUND))])
 
     def clean(self) -> None:

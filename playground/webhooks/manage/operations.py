@@ -28,10 +28,12 @@ def check_room(owner_id: int) -> None:
 def _check_permission(webhook: Webhook) -> None:
     if webhook.connection and not webhook.connection.takes_webhooks_from(webhook.owner):
         raise RefusedError(
-            _("Only administrators may set up webhooks on this connection"),
+            _("Only the team's owner may set up webhooks on this connection")
+            if webhook.connection.team_id
+            else _("Only administrators may set up webhooks on this connection"),
             _(
                 "Its key is shared, so a webhook would hear of everyone's work. Have “This playground” deliver, use a "
-                "connection of your own, or ask an administrator to allow it."
+                "connection of your own, or ask whoever manages this one to allow it."
             ),
         )
 

@@ -37,7 +37,8 @@ class Report:
 
 async def refresh(user: User) -> list[Report]:
     used = {pk async for pk in own_webhooks(user).values_list("connection", flat=True)}
-    wanted = [each async for each in usable_connections(user) if each.pk in used or sees_unclaimed(user, each)]
+    usable = usable_connections(user)
+    wanted = [each async for each in usable if each.pk in used or await sync_to_async(sees_unclaimed)(user, each)]
     return await asyncio.gather(*(_refresh_one(user, each, is_used=each.pk in used) for each in wanted))
 
 

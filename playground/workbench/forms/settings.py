@@ -72,7 +72,7 @@ class SettingsForm(forms.Form):
         self.user = user
         # No form changes these, so they are shared instead of copied for each request.
         self.fields |= SECTION_FIELDS
-        choices = [(str(connection.pk), connection.name) for connection in connections]
+        choices = [(str(connection.pk), connection.label) for connection in connections]
         self.chosen_connection = next((each for each in connections if str(each.pk) == data.get("connection")), None)
         field = self.fields["connection"]
         assert isinstance(field, forms.ChoiceField)
