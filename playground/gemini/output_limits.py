@@ -10,9 +10,9 @@ from playground.gemini.seam import Request
 _NAMES = {"contents": ("generationConfig", "maxOutputTokens"), "input": ("generation_config", "max_output_tokens")}
 
 
-def stated_output_limit(request: Request) -> int | None:
+def output_limit_in(body: JsonObject) -> int | None:
     """It covers thinking, and all continuations of the answer."""
-    return max(_numbers(request.body, "maxOutputTokens"), default=None)
+    return max(_numbers(body, "maxOutputTokens"), default=None)
 
 
 def candidate_count(request: Request) -> int:

@@ -148,6 +148,10 @@ def candidate_ending(run: Run, candidate: Candidate) -> Ending | None:
 
 
 def _limit_ending(run: Run, candidate: Candidate, look: Look) -> Ending:
+    if run.was_limited_by_budget:
+        headline = _("The answer reached the limit that the team's budget set")
+        remedy = _("One reply gets only part of what is left. Ask the model to continue, or set Max output tokens.")
+        return Ending(look, headline, remedy, candidate.finish_message, candidate.finish_reason)
     limit = run.settings.get("max_output_tokens") or run.output_tokens + run.thinking_tokens
     higher = max(SMALLEST_SUGGESTED_LIMIT, 1 << (4 * limit - 1).bit_length())
     higher = min(higher, USUAL_OUTPUT_LIMIT if limit < USUAL_OUTPUT_LIMIT else LARGEST_OUTPUT_LIMIT)

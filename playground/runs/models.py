@@ -6,6 +6,7 @@ from playground.connections.models import Connection
 from playground.core import limits
 from playground.core.fields import PayloadField
 from playground.files.models import Attachment
+from playground.gemini.output_limits import output_limit_in
 from playground.gemini.reply import Status
 from playground.teams.models import Team
 
@@ -117,6 +118,12 @@ class Run(Bill):
     @property
     def is_running(self) -> bool:
         return self.status == Status.RUNNING
+
+    @property
+    def was_limited_by_budget(self) -> bool:
+        """Whether the request has a limit on its output that its user did not state."""
+        stated = self.settings.get("max_output_tokens") or output_limit_in(self.settings.get("extra", {}))
+        return self.output_allowance is not None and not stated and bool(output_limit_in(self.request["body"]))
 
 
 class EventBatch(models.Model):

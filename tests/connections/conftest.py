@@ -5,6 +5,7 @@ import pytest
 from playground.connections.models import Connection
 from playground.core import outbound
 from tests.support.canned_server import canned_server
+from tests.support.team_connections import editor, shared, team  # noqa: F401
 
 
 @pytest.fixture

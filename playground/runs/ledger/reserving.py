@@ -14,7 +14,7 @@ from playground.accounts.models import User
 from playground.files.models import Attachment
 from playground.gemini.estimates import FileSize, estimate_input_tokens
 from playground.gemini.facts import ModelFacts
-from playground.gemini.output_limits import asks_an_agent, candidate_count, service_tier, stated_output_limit
+from playground.gemini.output_limits import asks_an_agent, candidate_count, output_limit_in, service_tier
 from playground.gemini.seam import Request
 from playground.gemini.usage import Usage
 from playground.runs.ledger.months import renewal, spent_by_member, total_dollars
@@ -92,7 +92,7 @@ def _output_range(request: Request, facts: ModelFacts) -> tuple[int, int]:
     """The least that is worth a run, and the most that it can use. A limit that the user stated is never lowered."""
     if asks_an_agent(request):
         return AGENT_TOKENS, AGENT_TOKENS
-    if stated := stated_output_limit(request):
+    if stated := output_limit_in(request.body):
         return stated, stated
     most = facts.output_token_limit or USUAL_OUTPUT_LIMIT
     return min(most, SHORTEST_ANSWER_TOKENS if facts.image_price is None else SHORTEST_IMAGE_TOKENS), most
@@ -128,7 +128,7 @@ def _refusal(room: _Room, need: Decimal, is_priced: bool, request: Request) -> s
         _("This run needs %(amount)s set aside.") % {"amount": amount},
         _("The budget renews on %(day)s (UTC).") % {"day": date_format(renewal())},
     ]
-    if room.left and stated_output_limit(request):
+    if room.left and output_limit_in(request.body):
         sentences.append(_("Lower or clear Max output tokens, or ask the team's owner for more."))
     else:
         sentences.append(
