@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from django.core.exceptions import ValidationError
+from django.db import transaction
 from django.utils import timezone
 
 from playground.accounts.models import User
@@ -74,8 +75,16 @@ def change_draft(place: Place, changes: JsonObject) -> None:
     place.seat.save(update_fields=["draft"] if place.seat.pk else None)
 
 
+@transaction.atomic
 def move_to(user: User, conversation: Conversation, tip_id: int) -> None:
+    Conversation.objects.select_for_update().filter(pk=conversation.pk).exists()
     Seat.objects.update_or_create(lane=conversation.lanes.only("pk").get(), user=user, defaults={"tip_id": tip_id})
+
+
+def keep_seat(place: Place, tip_id: int) -> None:
+    """A reader who has no seat yet would be taken to the newest reply, on whatever branch, by a reload."""
+    if not place.seat.pk:
+        Seat.objects.get_or_create(lane=place.lane, user_id=place.seat.user_id, defaults={"tip_id": tip_id})
 
 
 def advance(conversation: Conversation, prompt: Turn, run: Run, changes: JsonObject) -> None:

@@ -8,27 +8,37 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from playground.accounts.models import User
-from playground.conversations.access import own_conversations
+from playground.conversations.access import own_conversations, teammates_conversations
 from playground.runs.badges import badges_of
 
 PAGE_SIZE = 30
 
 
 def list_context(user: User, current_id: UUID | None, before: datetime | None = None) -> dict[str, Any]:
-    conversations = own_conversations(user).order_by("-active_at")
-    if before:
-        conversations = conversations.filter(active_at__lt=before)
-    rows = list(conversations.values_list("pk", "thread_id", "title", "active_at")[: PAGE_SIZE + 1])
+    rows = []
+    # Apart, each list is read in its index's order.
+    for conversations in (own_conversations(user), teammates_conversations(user)):
+        earlier = conversations.filter(active_at__lt=before) if before else conversations
+        columns = earlier.order_by("-active_at").values_list("pk", "thread_id", "title", "active_at", "team__name")
+        rows += list(columns[: PAGE_SIZE + 1])
+    rows.sort(key=lambda row: row[3], reverse=True)
     badges = badges_of(user.pk)
 
     today = timezone.localdate()
     period = before and _period(before, today)
     entries = []
-    for id, thread_id, title, active_at in rows[:PAGE_SIZE]:
+    for id, thread_id, title, active_at, team in rows[:PAGE_SIZE]:
         previous, period = period, _period(active_at, today)
         heading = period if period != previous else ""
         entries.append(
-            {"id": id, "title": title, "heading": heading, "thread": thread_id, "badge": badges.get(thread_id)}
+            {
+                "id": id,
+                "title": title,
+                "heading": heading,
+                "team": team,
+                "thread": thread_id,
+                "badge": badges.get(thread_id),
+            }
         )
     return {
         "entries": entries,

@@ -75,6 +75,17 @@ def send_prompt(order: Order, conversation_id: UUID, after: Turn | None, prompt:
         return Sent(conversation, turn, _answer(order, job, conversation, turn), extends_branch=is_first)
 
 
+def before_teammates_run(user: User, tip: Turn) -> tuple[Turn | None, User | None]:
+    """Where a prompt can go: after the tip or, while someone else's reply runs there, before it. Also says whose."""
+    running = Run.objects.filter(pk=tip.pk, status=Status.RUNNING).exclude(user=user).select_related("user").first()
+    if running is None:
+        return tip, None
+    turn: Turn | None = tip
+    while turn and (turn.role != "user" or "answers" in turn.content):
+        turn = turn.parent
+    return (turn.parent if turn else None), running.user
+
+
 def run_again(order: Order, earlier: Run) -> Sent:
     """Answer the same prompt again. The earlier reply stays, as a sibling."""
     prompt = Turn.objects.get(children=earlier.pk)

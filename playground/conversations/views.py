@@ -12,6 +12,7 @@ from playground.conversations.access import own_conversation
 from playground.conversations.deleting import delete_conversation
 from playground.conversations.forms import ListPageForm, TitleForm
 from playground.conversations.listing import list_context
+from playground.conversations.live import tell_team
 
 
 @require_GET
@@ -31,7 +32,8 @@ def rename(request: SignedInRequest, id: UUID) -> HttpResponse:
         return retarget(HttpResponse(str(form["title"].errors), status=422), "#title-errors")
     conversation.title = form.cleaned_data["title"]
     conversation.save(update_fields=["title"])
-    return render(request, "conversations/_changed.html", {"conversation": conversation})
+    tell_team(conversation, renamed=True)
+    return render(request, "conversations/_changed.html", {"conversation": conversation, "is_renamed": True})
 
 
 @require_POST

@@ -53,7 +53,7 @@ def entries_of(turn_ids: Sequence[int], audience_of: AudienceOf, tree: Tree | No
             entry = Entry(turn.pk, _answered_reply(turn, following, files, audience_of(turn.run)))
         else:
             entry = entry_for(turn, files[turn.pk], audience_of)
-        pager = _pager(tree.siblings(turn.pk), turn.pk) if tree else None
+        pager = pager_of(tree.siblings(turn.pk), turn.pk) if tree else None
         entries.append(replace(entry, pager=pager, author_id=turn.author_id, author_name=turn.author_name or ""))
     return entries
 
@@ -85,7 +85,7 @@ def _answered_reply(
     return render_whole(scene)
 
 
-def _pager(siblings: list[int], turn_id: int) -> Pager | None:
+def pager_of(siblings: list[int], turn_id: int) -> Pager | None:
     if len(siblings) == 1:
         return None
     position = siblings.index(turn_id) + 1

@@ -1,7 +1,6 @@
 """The form as typed, kept so that it survives a reload."""
 
 from collections.abc import Sequence
-from uuid import UUID
 
 from django.db import transaction
 from django.http import QueryDict
@@ -9,24 +8,21 @@ from django.http import QueryDict
 from playground.accounts.models import User
 from playground.connections.access import default_connection
 from playground.connections.models import Connection
-from playground.conversations.access import editable_conversation
-from playground.conversations.lanes import change_draft, place_of
-from playground.conversations.models import Conversation, FirstDraft
+from playground.conversations.models import FirstDraft
 from playground.gemini.facts import DEFAULT_MODEL
 from playground.gemini.json_types import JsonObject
+from playground.gemini.settings import Settings
 from playground.runs.models import Run
 from playground.workbench.forms.settings import SECTION_FIELDS
 from playground.workbench.forms.webhook_uris import with_inbox_ticked
 
-_SETTINGS = ["connection", *(name for name in SECTION_FIELDS if name != "without_signatures")]
+SETTING_NAMES = ["connection", *(name for name in SECTION_FIELDS if name != "without_signatures")]
+# A row of radio buttons always has one chosen.
+RADIO_DEFAULTS: JsonObject = {"protocol": Settings.protocol, "schema_dialect": Settings.schema_dialect}
 
 
 def _typed_settings(posted: QueryDict) -> JsonObject:
-    return with_inbox_ticked({name: posted.get(name, "") for name in _SETTINGS})
-
-
-def settings_draft(posted: QueryDict) -> JsonObject:
-    return {name: value for name, value in _typed_settings(posted).items() if value}
+    return with_inbox_ticked({name: posted.get(name, "") for name in SETTING_NAMES})
 
 
 def whole_draft(posted: QueryDict) -> JsonObject:
@@ -62,9 +58,3 @@ def change_first_draft(user: User, changes: JsonObject) -> None:
     saved = FirstDraft.objects.select_for_update().filter(owner=user).first() or FirstDraft(owner=user)
     saved.draft |= changes
     saved.save()
-
-
-@transaction.atomic
-def change_lane_draft(user: User, conversation_id: UUID, changes: JsonObject) -> None:
-    conversation = editable_conversation(user, conversation_id)
-    change_draft(place_of(user, Conversation.objects.select_for_update().get(pk=conversation.pk)), changes)

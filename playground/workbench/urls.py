@@ -1,7 +1,7 @@
 from django.urls import path, register_converter
 
 from playground.core.converters import IdConverter
-from playground.workbench.views import calls, commands, functions, page, replies, sources
+from playground.workbench.views import calls, commands, functions, news, page, replies, sources
 
 register_converter(IdConverter, "id")
 
@@ -9,6 +9,7 @@ app_name = "workbench"
 urlpatterns = [
     path("", page.new, name="new"),
     path("c/<uuid:id>/", page.conversation, name="conversation"),
+    path("c/<uuid:id>/news/", news.news, name="news"),
     path("model-choices/", page.models, name="models"),
     path("draft/", commands.save_draft, name="draft"),
     path("run/", commands.run, name="run"),

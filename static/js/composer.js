@@ -1,9 +1,9 @@
 // Run, Retry, Stop, and sending the results of calls.
-import { handOver, inTurn } from "./drafts.js";
+import { handOver } from "./drafts.js";
 import { setDrawer } from "./drawers.js";
 import { runningReplies } from "./live-replies.js";
 import { followEnd } from "./scrolling.js";
-import { fill, forms, markErrors, post, postedValues, prompt, showProblem, tray } from "./workbench-form.js";
+import { fill, forms, inTurn, markErrors, post, postedValues, prompt, showProblem, tray } from "./workbench-form.js";
 
 const composer = forms[1];
 const [runButton, stopButton, feedback, sender] = ["run", "stop", "feedback-prompt", "sender"].map((id) => document.getElementById(id));
@@ -11,6 +11,7 @@ let isSending = false;
 
 // Between two rounds of mock results no reply runs, but the next is about to.
 const activeReplies = () => [...runningReplies(), ...document.querySelectorAll("call-results[data-mocking]")];
+const ownReplies = () => activeReplies().filter((reply) => !reply.closest("[data-teammate]"));
 
 export function run({ dropsCalls = false } = {}) {
   return send(async () => {
@@ -45,7 +46,7 @@ export function sendResults(url, results) {
 
 async function send(work) {
   if (isSending) return;
-  if (activeReplies().length) return showProblem("busy");
+  if (ownReplies().length) return showProblem("busy");
   isSending = true;
   feedback.replaceChildren();
   runButton.classList.add("htmx-request");
@@ -58,8 +59,9 @@ async function send(work) {
 }
 
 function submit(url, values) {
-  return handOver(async () => {
-    const status = await post(url, sender, values, { target: "#turns" });
+  return handOver(async (edits) => {
+    document.getElementById("branch-notice").replaceChildren();
+    const status = await post(url, sender, { ...values, ...edits }, { target: "#turns" });
     if (status === 422) revealError();
     if (status === 200) followEnd();
     return status;
@@ -86,10 +88,10 @@ function revealError() {
 }
 
 function showState() {
-  const isRunning = activeReplies().length > 0;
-  if (!isRunning && document.activeElement === stopButton) prompt.focus();
+  const [canStop, isRunning] = [activeReplies().length > 0, ownReplies().length > 0];
+  if (!canStop && document.activeElement === stopButton) prompt.focus();
   if (!isRunning && feedback.textContent === feedback.dataset.busy) feedback.replaceChildren();
-  stopButton.hidden = !isRunning;
+  stopButton.hidden = !canStop;
   // On another branch, a run that costs money would go on out of sight.
   for (const pager of document.querySelectorAll(".pager")) pager.inert = isRunning;
   // Not `disabled`, which would drop the focus.

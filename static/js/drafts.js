@@ -1,6 +1,6 @@
 // Saves the form as it is typed, and brings back what the server does not have.
 import { readCopies, writeCopies } from "./draft-copies.js";
-import { fill, forms, markErrors, post, postedValues, showProblem, tray, typedValues } from "./workbench-form.js";
+import { fill, forms, inTurn, isShared, markErrors, post, postedValues, showProblem, tray, typedValues } from "./workbench-form.js";
 
 const SAVE_AFTER_MS = 400;
 const TRY_AGAIN_MS = 5000;
@@ -15,36 +15,38 @@ let editedHere = new Set();
 let hasUnsavedCopy = false;
 let sent = null;
 let timer;
-let queue = Promise.resolve();
 
-/** Requests that write the draft go one at a time, so that an older one never lands last. */
-export function inTurn(work) {
-  const done = queue.then(work);
-  queue = done.catch(() => {});
-  return done;
-}
+/** Settings that someone else changed too. They are not saved until the user has chosen. */
+export const disputed = new Set();
+export const baseOf = (name) => saved[name];
+export const rebase = (name, value) => { saved[name] = value; };
+const isPersonal = (name) => /^(prompt$|attachments$|webhook_)/.test(name);
 
 /** Send the draft by some request, which resolves to its HTTP status. Resolves to whether the server took it. */
-export async function handOver(send, { sendsPrompt = false } = {}) {
+export async function handOver(send, { sendsPrompt = false, skipsDisputed = false } = {}) {
   const [path, values] = [location.pathname, current()];
   const { conversation, tip } = postedValues();
   sent = sendsPrompt ? { conversation, tip, prompt: values.prompt } : null;
   keepCopies();
-  const status = await send(changedNames(values));
+  const status = await send(editsOf(changedNames(values).filter((name) => !(skipsDisputed && disputed.has(name)))));
   if (status === 404) keepForNewConversation();
   if (status !== 200) return false;
-  saved = sendsPrompt ? { ...values, prompt: "", attachments: "" } : values;
+  saved = { ...values, ...(sendsPrompt && { prompt: "", attachments: "" }), ...(skipsDisputed && pick(saved, disputed)) };
   if (sendsPrompt) [sent, editedHere] = [null, new Set()];
   writeCopies(path, { ofTab: sendsPrompt ? null : undefined, unsaved: hasUnsavedCopy ? null : undefined });
   hasUnsavedCopy = false;
   return true;
 }
 
-function saveSoon(delay = SAVE_AFTER_MS) {
+function editsOf(changed) {
+  return isShared() ? { changed, bases: JSON.stringify(pick(saved, changed.filter((name) => !isPersonal(name)))) } : { changed };
+}
+
+export function saveSoon(delay = SAVE_AFTER_MS) {
   clearTimeout(timer);
   timer = setTimeout(() => inTurn(async () => {
-    const save = (changed) => post(forms[1].dataset.draftUrl, saver, { ...postedValues(), changed }, { swap: "none" });
-    if (await handOver(save)) markErrors();
+    const save = (edits) => post(forms[1].dataset.draftUrl, saver, { ...postedValues(), ...edits }, { swap: "none" });
+    if (await handOver(save, { skipsDisputed: true })) markErrors();
     else saveSoon(TRY_AGAIN_MS);
   }), delay);
 }
@@ -79,6 +81,11 @@ async function restore({ ofTab, unsaved }) {
       else copy.edits = {};
     }
     for (const [name, value] of Object.entries(copy.edits)) {
+      if (isShared() && !isPersonal(name)) {
+        // An edit that was saved gives way to the team's since. One that was not is judged against its base.
+        if (name in copy.bases) [edits[name], saved[name]] = [value, copy.bases[name]];
+        continue;
+      }
       const isNewest = copy.bases[name] === saved[name];
       if (isNewest || copy === ofTab) edits[name] = value;
       // The tab shows its own text, but does not save it over what was saved elsewhere since.

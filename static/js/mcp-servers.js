@@ -1,5 +1,8 @@
 // <mcp-servers>: the list of MCP servers, kept as JSON in the textarea inside it.
 const loadDialog = () => import("./mcp-dialog.js");
+// The id that stands for headers that a teammate typed.
+const NOBODYS = "00000000-0000-0000-0000-000000000000";
+const hasOwnHeaders = ({ secret }) => secret && secret !== NOBODYS;
 
 customElements.define("mcp-servers", class extends HTMLElement {
   #control;
@@ -28,11 +31,11 @@ customElements.define("mcp-servers", class extends HTMLElement {
 
   async #edit(server, index) {
     const takenNames = this.#servers.toSpliced(index, 1).map(({ name }) => name);
-    (await loadDialog()).openDialog(this.dataset.url, server, takenNames, (saved) => this.#replace(index, saved));
+    (await loadDialog()).openDialog(this.dataset.url, hasOwnHeaders(server) ? server : { ...server, secret: "" }, takenNames, (saved) => this.#replace(index, saved));
   }
 
   async #remove(server) {
-    if (server.secret && !(await (await loadDialog()).removeHeaders(this.dataset.url, server))) return;
+    if (hasOwnHeaders(server) && !(await (await loadDialog()).removeHeaders(this.dataset.url, server))) return;
     const index = this.#servers.findIndex(({ name }) => name === server.name);
     if (index >= 0) this.#replace(index);
   }

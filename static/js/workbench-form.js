@@ -1,5 +1,5 @@
-// The workbench's form stands in three places on the page. This reads and fills it as one.
-export const forms = ["instruction", "composer", "settings"].map((id) => document.getElementById(id));
+// The workbench's form stands in three places on the page. This reads and fills it as one. A reader has no composer.
+export const forms = ["instruction", "composer", "settings"].map((id) => document.getElementById(id)).filter(Boolean);
 export const tray = document.querySelector("attachment-tray");
 export const prompt = document.getElementById("id_prompt");
 
@@ -18,8 +18,19 @@ export function typedValues() {
 
 /** All that a request needs, with where the page stands. */
 export function postedValues() {
-  const { conversation, tip } = forms[1].elements;
-  return { ...typedValues(), attachments: tray.ids, conversation: conversation.value, tip: tip.value };
+  return { ...typedValues(), attachments: tray.ids, ...position() };
+}
+
+export const position = () => Object.fromEntries([...document.querySelectorAll("#position input")].map(({ name, value }) => [name, value]));
+export const isShared = () => document.getElementById("standing").hasAttribute("data-shared");
+
+let queue = Promise.resolve();
+
+/** Requests that write the draft or move the page go one at a time, so that an older one never lands last. */
+export function inTurn(work) {
+  const done = queue.then(work);
+  queue = done.catch(() => {});
+  return done;
 }
 
 export function showProblem(name) {

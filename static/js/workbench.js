@@ -12,6 +12,7 @@ import "./number-slider.js";
 import "./reply-buttons.js";
 import "./research-plan.js";
 import "./run-badges.js";
+import "./standing.js";
 import "./starters.js";
 
 // Most conversations have no comments, so their script waits until one is written or the conversation is shared.

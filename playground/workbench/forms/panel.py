@@ -60,9 +60,9 @@ class Group:
 
 
 class Panel:
-    def __init__(self, form: SettingsForm, *, is_running: bool = False) -> None:
-        """Until the user presses Run, having no connection yet is no error."""
-        errors = {name: list(map(str, messages)) for name, messages in form.errors.items()}
+    def __init__(self, form: SettingsForm, *, is_running: bool = False, is_read_only: bool = False) -> None:
+        """Until the user presses Run, having no connection yet is no error. A reader can mend none."""
+        errors = {name: list(map(str, messages)) for name, messages in form.errors.items() if not is_read_only}
         if not is_running and not form.data.get("connection"):
             errors.pop("connection", None)
         self.form = form

@@ -6,7 +6,7 @@ from typing import Any
 
 from asgiref.sync import sync_to_async
 from django.http import HttpResponse
-from django.shortcuts import get_object_or_404, redirect, render
+from django.shortcuts import redirect, render
 from django.views.decorators.csrf import ensure_csrf_cookie
 from django.views.decorators.http import require_GET, require_POST
 
@@ -14,20 +14,16 @@ from playground.accounts.requests import SignedInRequest
 from playground.connections.access import usable_connection, usable_connections
 from playground.connections.catalog import model_choices, needs_refresh, refresh_models
 from playground.connections.models import Connection
-from playground.conversations.access import readable_conversation, readable_turn
-from playground.conversations.lanes import place_of
+from playground.conversations.access import can_edit, readable_conversation, readable_turn
+from playground.conversations.lanes import move_to, place_of
 from playground.files.forms import attachments_in_order
 from playground.gemini.json_types import JsonObject
-from playground.gemini.settings import Settings
 from playground.runs.branches import Tree
-from playground.workbench.drafts import change_first_draft, first_draft
+from playground.workbench.drafts import RADIO_DEFAULTS, change_first_draft, first_draft
 from playground.workbench.forms.panel import Panel
 from playground.workbench.forms.settings import SettingsForm
 from playground.workbench.starters import starters
 from playground.workbench.transcript import page_ending_at
-
-# A row of radio buttons always has one chosen.
-_DEFAULTS = {"protocol": Settings.protocol, "schema_dialect": Settings.schema_dialect}
 
 
 @require_GET
@@ -45,14 +41,22 @@ def new(request: SignedInRequest) -> HttpResponse:
 @ensure_csrf_cookie
 def conversation(request: SignedInRequest, id: uuid.UUID) -> HttpResponse:
     found = readable_conversation(request.user, id)
-    place = place_of(request.user, found)
+    place, is_read_only = place_of(request.user, found), not can_edit(request.user, found)
+    team_connection = place.team_connection()
+    if is_read_only:
+        connections = [team_connection] if team_connection else []
+    else:
+        connections = list(usable_connections(request.user))
     return _workbench(
         request,
         place.draft,
-        list(usable_connections(request.user)),
+        connections,
         conversation=found,
         conversation_id=id,
+        is_read_only=is_read_only,
+        lacks_team_connection=found.team_id and not team_connection,
         tip=place.tip_id,
+        known=place.lane.tip_id,
         page=page_ending_at(request.user, found.thread_id, place.tip_id),
     )
 
@@ -67,13 +71,9 @@ def earlier_turns(request: SignedInRequest, id: int) -> HttpResponse:
 def switch_branch(request: SignedInRequest, id: int) -> HttpResponse:
     turn = readable_turn(request.user, id)
     tip = Tree(turn.thread_id).newest_tip(turn.pk)
-    lane = get_object_or_404(own_lanes(request.user).defer("draft"), conversation__thread=turn.thread_id)
-    Lane.objects.filter(pk=lane.pk).update(tip=tip)
-    context = {
-        "page": page_ending_at(request.user, turn.thread_id, tip),
-        "conversation_id": lane.conversation_id,
-        "tip": tip,
-    }
+    found = turn.thread.conversation
+    move_to(request.user, found, tip)
+    context = {"page": page_ending_at(request.user, turn.thread_id, tip), "conversation_id": found.pk, "tip": tip}
     return render(request, "workbench/_moved.html", context)
 
 
@@ -88,10 +88,10 @@ async def models(request: SignedInRequest) -> HttpResponse:
 def _workbench(
     request: SignedInRequest, draft: JsonObject, connections: Sequence[Connection], **context: Any
 ) -> HttpResponse:
-    form = SettingsForm(_DEFAULTS | draft, request.user, connections)
-    connection = form.chosen_connection
+    form = SettingsForm(RADIO_DEFAULTS | draft, request.user, connections)
+    connection = None if context.get("is_read_only") else form.chosen_connection
     context |= {
-        "panel": Panel(form),
+        "panel": Panel(form, is_read_only=context.get("is_read_only", False)),
         "connection": connection,
         "models": model_choices(connection) if connection else [],
         "models_are_stale": connection and needs_refresh(connection),

@@ -9,6 +9,7 @@ from django.views.decorators.http import require_GET, require_POST
 
 from playground.accounts.requests import SignedInRequest
 from playground.conversations.access import editable_run, readable_run
+from playground.conversations.lanes import is_personal
 from playground.conversations.mocks import stop_with_its_mocks
 from playground.gemini.json_types import JsonObject
 from playground.gemini.protocols import fold_of, read_reply
@@ -44,14 +45,32 @@ def text(request: SignedInRequest, id: int, candidate: int) -> HttpResponse:
 def details(request: SignedInRequest, id: int) -> HttpResponse:
     run = readable_run(request.user, id)
     fold = fold_of(run.turn.protocol, run.turn.content)
+    is_own = run.user_id == request.user.pk
     context = {
         "run": run,
+        "is_own": is_own,
+        "shows_connection": is_own or _ran_on_the_teams_connection(run),
         "reply": fold.reply,
         "usage": sum(fold.usages(), Usage()),
-        "settings": list(_described(run.settings)),
-        "response": json_html(run.turn.content),
+        "settings": list(_described(run.settings if is_own else _impersonal(run.settings))),
+        "response": json_html(run.turn.content if is_own else _without_webhooks(run.turn.content)),
     }
     return HttpResponse(render_text_safely("workbench/_details.html", context))
+
+
+def _ran_on_the_teams_connection(run: Run) -> bool:
+    return Run.objects.filter(pk=run.pk, connection__team__conversations__thread=run.turn.thread_id).exists()
+
+
+def _impersonal(settings: JsonObject) -> JsonObject:
+    return {name: value for name, value in settings.items() if not is_personal(name)}
+
+
+def _without_webhooks(response: Any) -> Any:
+    """An interaction may repeat the webhooks that it was created with."""
+    if isinstance(response, dict):
+        return {name: _without_webhooks(value) for name, value in response.items() if name != "webhook_config"}
+    return [_without_webhooks(each) for each in response] if isinstance(response, list) else response
 
 
 def _described(settings: JsonObject) -> Iterator[dict[str, Any]]:

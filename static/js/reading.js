@@ -1,0 +1,10 @@
+// The workbench page for someone who may only read it.
+import "./schema-editor.js";
+import "./agent-options.js";
+import "./count-down.js";
+import "./mcp-servers.js";
+import "./number-slider.js";
+import "./reply-buttons.js";
+import "./run-badges.js";
+import "./scrolling.js";
+import "./standing.js";

@@ -1,0 +1,70 @@
+// Brings in what teammates have done: their turns, their branches and their settings.
+import { csrfToken } from "./requests.js";
+import { socket } from "./socket.js";
+import { fill, inTurn, isShared, position } from "./workbench-form.js";
+
+const TRY_AGAIN_MS = 3000;
+const [standing, notice, composer] = ["standing", "branch-notice", "composer"].map((id) => document.getElementById(id));
+const editing = composer && import("./setting-conflicts.js");
+let isWaiting = false;
+
+export function catchUp() {
+  const hint = document.getElementById("own-connection");
+  if (!isShared() && hint) hint.hidden = true;
+  if (isWaiting || !isShared()) return;
+  isWaiting = true;
+  inTurn(fetchNews).catch(() => setTimeout(catchUp, TRY_AGAIN_MS));
+}
+
+async function fetchNews() {
+  isWaiting = false;
+  const { conversation, tip } = position();
+  const response = await fetch(`/c/${conversation}/news/`, {
+    method: "POST",
+    redirect: "manual",
+    headers: { "X-CSRFToken": csrfToken(), "X-Background": "1" },
+    body: new URLSearchParams({ tip, known: standing.dataset.known }),
+  });
+  if (response.status >= 500) throw new Error(`HTTP ${response.status}`);
+  if (!response.ok) return;
+  const news = await response.json();
+  if (position().tip !== tip) return catchUp();
+  standing.dataset.known = news.known;
+  document.querySelector("#title-bar h1").textContent = news.title;
+  showTurns(news);
+  showConnection(news.team_connection);
+  if (editing) (await editing).mergeSettings(news.settings);
+  else fill(Object.fromEntries(Object.entries(news.settings).map(([name, { value }]) => [name, value])));
+}
+
+function showTurns({ turns, swap, pagers = {}, notice: said }) {
+  if (turns) htmx.swap("#turns", turns, { swapStyle: swap });
+  for (const [id, html] of Object.entries(pagers)) {
+    const turn = document.getElementById(`turn-${id}`);
+    const [old, pager] = [turn?.querySelector(":scope > .pager"), document.createRange().createContextualFragment(html).firstElementChild];
+    if (!turn || old?.textContent === pager.textContent) continue;
+    old?.remove();
+    htmx.process(turn.appendChild(pager));
+  }
+  if (said && !notice.querySelector("[data-branched]")) {
+    notice.innerHTML = said;
+    htmx.process(notice);
+  }
+  dispatchEvent(new Event("replies-changed"));
+}
+
+function showConnection(connection) {
+  const [select, hint] = ["id_connection", "own-connection"].map((id) => document.getElementById(id));
+  if (hint) hint.hidden = Boolean(connection);
+  if (connection && select && !select.querySelector(`[value="${connection.id}"]`)) select.add(new Option(connection.name, connection.id));
+}
+
+socket.addEventListener("push", ({ detail: { grew, settings, renamed, behind } }) => {
+  if (grew || settings || renamed || behind) catchUp();
+});
+addEventListener("settings-conflict", catchUp);
+notice.addEventListener("click", ({ target }) => { if (target.closest("[data-dismiss]")) notice.replaceChildren(); });
+// Someone who moves to another branch has no more use for it.
+addEventListener("htmx:afterRequest", ({ detail }) => {
+  if (detail.pathInfo.requestPath.endsWith("/switch/")) notice.replaceChildren();
+});
