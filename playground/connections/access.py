@@ -11,13 +11,17 @@ from playground.connections.models import Connection, Source
 from playground.teams.models import WORKING_ROLES, Membership
 
 _PREFERENCE = ("-key_variable", F("owner").asc(nulls_last=True), "-created_at")
+# Built once, as every run starts with these queries.
+_AVAILABLE = (
+    Connection.objects.filter(is_available=True).select_related("owner", "team").order_by("source", *_PREFERENCE)
+)
+_WORKING_IN = Membership.objects.filter(role__in=WORKING_ROLES).values("team")
 
 
 def usable_connections(user: User) -> QuerySet[Connection]:
     """The user's own, newest first, then their teams', then the environment's, then the sandbox."""
-    teams = Membership.objects.filter(user=user, role__in=WORKING_ROLES).values("team")
-    usable = Connection.objects.filter(Q(owner=user) | Q(team__in=teams) | Q(owner=None, team=None), is_available=True)
-    return usable.select_related("owner", "team").order_by("source", *_PREFERENCE)
+    teams = _WORKING_IN.filter(user=user.pk)
+    return _AVAILABLE.filter(Q(owner=user.pk) | Q(team__in=teams) | Q(owner=None, team=None))
 
 
 def usable_connection(user: User, id: UUID | str) -> Connection:

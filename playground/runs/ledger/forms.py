@@ -26,7 +26,7 @@ class DollarsField(forms.DecimalField):
             **options,
         )
 
-    def to_python(self, value: Any) -> Decimal | None:
+    def to_python(self, value: Any) -> Any:
         return super().to_python(str(value or "").strip().removeprefix("$"))
 
 
