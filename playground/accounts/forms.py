@@ -71,7 +71,7 @@ class ResetPasswordForm(SetPasswordForm):  # type: ignore[type-arg]
     new_password2 = _password_field(_("New password again"), "new-password")
 
     def validate_password_for_user(self, user: User, password_field_name: str = "") -> None:
-        super().validate_password_for_user(user, "new_password1")  # type: ignore[misc]
+        super().validate_password_for_user(user, "new_password1")
 
 
 class SearchForm(forms.Form):

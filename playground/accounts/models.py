@@ -8,7 +8,7 @@ from django.db.models.functions import Lower
 class User(AbstractUser):
     deactivations = models.PositiveIntegerField(default=0, db_default=0, editable=False)
 
-    class Meta(AbstractUser.Meta):  # type: ignore[name-defined,misc]
+    class Meta(AbstractUser.Meta):
         indexes = [models.Index(Lower("username"), name="user_by_lower_name")]
 
     def save(self, *args: Any, **kwargs: Any) -> None:

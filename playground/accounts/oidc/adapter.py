@@ -6,7 +6,7 @@ from allauth.account.adapter import get_adapter as get_account_adapter
 from allauth.core.exceptions import ImmediateHttpResponse
 from allauth.socialaccount.adapter import DefaultSocialAccountAdapter
 from allauth.socialaccount.models import SocialLogin
-from allauth.socialaccount.providers.base import AuthError, AuthProcess
+from allauth.socialaccount.providers.base import AuthProcess
 from allauth.socialaccount.providers.oauth2.client import OAuth2Error
 from django.conf import settings
 from django.contrib import messages
@@ -39,11 +39,12 @@ class IdentityAdapter(DefaultSocialAccountAdapter):
     def on_authentication_error(
         self, request: HttpRequest, provider: Any, error: str, exception: Exception | None, extra_context: Any
     ) -> NoReturn:
-        state = extra_context.get("state")
-        if state is None:
-            response = failure_page(request, "expired", None)
-        elif error == AuthError.CANCELLED:
+        state = extra_context.get("state", {})
+        # Some providers leave the state out of a refusal, which allauth then takes for an unknown error.
+        if request.GET.get("error") == "access_denied":
             response = failure_page(request, "cancelled", state.get("next"))
+        elif not state:
+            response = failure_page(request, "expired", None)
         else:
             response = provider_failed(request, exception or OAuth2Error(request.GET.get("error")), state.get("next"))
         raise ImmediateHttpResponse(response)

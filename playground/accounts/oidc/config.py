@@ -10,6 +10,8 @@ from urllib.parse import urlsplit
 from django.core.exceptions import ImproperlyConfigured
 
 ANYONE = "anyone"
+# The first is the standard's default, and so what a client is registered for unless someone chose otherwise.
+_AUTH_METHODS = ("client_secret_basic", "client_secret_post")
 _GOOGLE = "https://accounts.google.com"
 _LOOPBACK = ("localhost", "127.0.0.1", "::1")
 _DOMAIN_OR_ADDRESS = re.compile(r"([^@*]+@)?[\w-]+(\.[\w-]+)+")
@@ -20,6 +22,7 @@ class Provider:
     issuer: str
     client_id: str
     secret: str = field(repr=False)
+    auth_method: str
     label: str
     newcomers: frozenset[str]
 
@@ -30,7 +33,7 @@ class Provider:
 
     def allauth_settings(self) -> dict[str, Any]:
         app = {"provider_id": self.id, "name": self.label, "client_id": self.client_id, "secret": self.secret}
-        options = {"server_url": self.issuer, "oauth_pkce_enabled": True}
+        options = {"server_url": self.issuer, "oauth_pkce_enabled": True, "token_auth_method": self.auth_method}
         return {"openid_connect": {"APPS": [{**app, "settings": options}]}}
 
     def admits(self, claims: Mapping[str, Any]) -> bool:
@@ -65,7 +68,10 @@ def configured_provider(environment: Mapping[str, str]) -> Provider | None:
         raise ImproperlyConfigured(f"Signing in with OpenID Connect also needs {' and '.join(missing)}.")
     issuer = _issuer(read("ISSUER"))
     label = read("LABEL") or urlsplit(issuer).netloc
-    return Provider(issuer, read("CLIENT_ID"), read("CLIENT_SECRET"), label, _newcomers(read("NEW_ACCOUNTS")))
+    method = read("AUTH_METHOD") or _AUTH_METHODS[0]
+    if method not in _AUTH_METHODS:
+        raise ImproperlyConfigured(f"PLAYGROUND_OIDC_AUTH_METHOD must be {' or '.join(_AUTH_METHODS)}.")
+    return Provider(issuer, read("CLIENT_ID"), read("CLIENT_SECRET"), method, label, _newcomers(read("NEW_ACCOUNTS")))
 
 
 def _issuer(text: str) -> str:
