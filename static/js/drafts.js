@@ -28,7 +28,8 @@ export async function handOver(send, { sendsPrompt = false, skipsDisputed = fals
   const { conversation, tip } = postedValues();
   sent = sendsPrompt ? { conversation, tip, prompt: values.prompt } : null;
   keepCopies();
-  const status = await send(editsOf(changedNames(values).filter((name) => !(skipsDisputed && disputed.has(name)))));
+  const agreed = changedNames(values).filter((name) => !disputed.has(name));
+  const status = await send(editsOf(skipsDisputed ? agreed : [...agreed, ...disputed]));
   if (status === 404) keepForNewConversation();
   if (status !== 200) return false;
   saved = { ...values, ...(sendsPrompt && { prompt: "", attachments: "" }), ...(skipsDisputed && pick(saved, disputed)) };

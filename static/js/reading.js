@@ -2,6 +2,7 @@
 import "./schema-editor.js";
 import "./agent-options.js";
 import "./count-down.js";
+import "./function-list.js";
 import "./mcp-servers.js";
 import "./number-slider.js";
 import "./reply-buttons.js";

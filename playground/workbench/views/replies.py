@@ -4,11 +4,12 @@ from collections.abc import Iterator
 from typing import Any
 
 from django.http import Http404, HttpResponse
+from django.shortcuts import get_object_or_404
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_GET, require_POST
 
 from playground.accounts.requests import SignedInRequest
-from playground.conversations.access import editable_run, readable_run
+from playground.conversations.access import editable_run, own_runs, readable_run
 from playground.conversations.lanes import is_personal
 from playground.conversations.mocks import stop_with_its_mocks
 from playground.gemini.json_types import JsonObject
@@ -28,7 +29,8 @@ def stop(request: SignedInRequest, id: int) -> HttpResponse:
 
 @require_POST
 def seen(request: SignedInRequest, id: int) -> HttpResponse:
-    Run.objects.filter(pk=readable_run(request.user, id).pk, user=request.user).update(is_unseen=False)
+    run = get_object_or_404(own_runs(request.user).only("pk"), pk=id)
+    Run.objects.filter(pk=run.pk).update(is_unseen=False)
     return HttpResponse(status=204)
 
 
