@@ -14,10 +14,14 @@ from playground.core.turnstile import Turnstile
 from playground.operations.lifespan import lifespan
 from playground.operations.origin import SameOriginOnly
 from playground.operations.static_files import with_static_files
+from playground.presenting import routing as presenting
+from playground.sharing import routing as sharing
 from playground.workbench import routing as workbench
 
 socket_routes = [
     *workbench.socket_routes,
+    *presenting.socket_routes,
+    *sharing.socket_routes,
 ]
 
 application = ProtocolTypeRouter(

@@ -5,6 +5,9 @@ from django.utils.translation import gettext_lazy as _
 class Action(models.TextChoices):
     """The values are stored. Each label follows the actor's name, and is filled in from the entry's details."""
 
+    LINK_CREATED = "link.created", _("made a link to %(title)s for signed-in users")
+    PUBLIC_LINK_CREATED = "link.created_public", _("made a public link to %(title)s")
+    LINK_REVOKED = "link.revoked", _("revoked a link to %(title)s")
     TRY_IT_TURNED_ON = "try_it.on", _("let visitors make %(runs)s runs on %(connection)s through a link to %(title)s")
     TRY_IT_CHANGED = "try_it.changed", _("changed the visitors' limits, now %(runs)s runs, on a link to %(title)s")
     TRY_IT_TURNED_OFF = "try_it.off", _("turned off Try it on a link to %(title)s")

@@ -18,6 +18,11 @@ def thumbnail_path(digest: str) -> str:
     return f"{content_path(digest)}.thumbnail.webp"
 
 
+def clean_copy_name(digest: str) -> str:
+    """In place of a digest, it names the copy without metadata that links serve."""
+    return f"{digest}.clean"
+
+
 def read_span(path: str, span: range) -> bytes:
     with default_storage.open(path) as file:
         file.seek(span.start)

@@ -23,7 +23,7 @@ from playground.files.media_types import TEXT, Kind, essence_of, extension_for, 
 from playground.files.models import Attachment, Content
 from playground.files.names import clean_name
 from playground.files.signatures import binary_type
-from playground.files.storage import content_path, thumbnail_path, write_once
+from playground.files.storage import clean_copy_name, content_path, thumbnail_path, write_once
 from playground.files.text import read_text
 
 
@@ -146,5 +146,6 @@ def _remove_if_unused(digest: str) -> None:
     content = _lock(digest)
     if not Attachment.objects.filter(digest=digest).exists():
         default_storage.delete(thumbnail_path(digest))
+        default_storage.delete(content_path(clean_copy_name(digest)))
         default_storage.delete(content_path(digest))
         content.delete()

@@ -28,3 +28,8 @@ addEventListener("push", async ({ detail }) => {
   (await comments()).refresh();
 });
 if (document.querySelector("#all-comments:not([hidden])")) comments().then(({ refresh }) => refresh());
+
+addEventListener("click", async ({ target }) => {
+  const button = target.closest("[data-share]");
+  if (button) (await import("./share-dialog.js")).openShareDialog(button);
+});

@@ -1,0 +1,36 @@
+"""Files under a link's URL."""
+
+from uuid import UUID
+
+from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase
+from django.utils.translation import gettext as _
+
+from playground.files.models import Attachment
+from playground.files.serving import content_response, thumbnail_response
+from playground.runs.models import TurnFile
+from playground.sharing.access import LINK_HEADERS
+from playground.sharing.branch import branch_of, shown_files
+from playground.sharing.copies import shared_copy
+from playground.sharing.models import Link
+
+
+def file_of_branch(link: Link, id: UUID) -> Attachment | None:
+    holders = set(TurnFile.objects.filter(attachment=id).values_list("turn_id", flat=True))
+    return shown_files(link, [turn_id for turn_id in branch_of(link) if turn_id in holders]).get(str(id))
+
+
+def file_response(request: HttpRequest, attachment: Attachment, thumbnail: bool = False) -> HttpResponseBase:
+    """The file without its metadata, and not to be kept by any cache."""
+    response: HttpResponseBase
+    if thumbnail:
+        if not attachment.has_thumbnail:
+            raise Http404
+        response = thumbnail_response(attachment)
+    elif clean := shared_copy(attachment):
+        response = content_response(clean, request.headers.get("Range", ""))
+    else:
+        reason = _("This file is not shared, because it may say where it was made.")
+        response = HttpResponse(reason, content_type="text/plain; charset=utf-8", status=404)
+    for name, value in LINK_HEADERS.items():
+        response[name] = value
+    return response

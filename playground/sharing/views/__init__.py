@@ -1,0 +1,1 @@
+"""The pages of a link, and the dialog in which its owner makes it."""
