@@ -16,10 +16,12 @@ from playground.operations.origin import SameOriginOnly
 from playground.operations.static_files import with_static_files
 from playground.presenting import routing as presenting
 from playground.sharing import routing as sharing
+from playground.visitors import routing as visitors
 from playground.workbench import routing as workbench
 
 socket_routes = [
     *workbench.socket_routes,
+    *visitors.socket_routes,
     *presenting.socket_routes,
     *sharing.socket_routes,
 ]
