@@ -1,3 +1,5 @@
+import re
+
 import pytest
 from playwright.sync_api import expect
 
@@ -34,24 +36,30 @@ def account_of(sso, subject):
     return next((name for (name,) in sso.sql(query, subject)), None)
 
 
-def test_a_newcomer_signs_in_and_goes_on_to_where_they_were_heading(browser, sso, provider):
+def test_a_newcomer_signs_in_and_goes_on_to_their_invitation(browser, sso, provider):
     provider.add_user("n1", email="nina@example.com", email_verified=True, preferred_username="nina")
+    root = sso.signed_in("root")
+    team = root.post("/teams/", data={"name": "Support"}).headers["Location"]
+    issued = root.post(f"{team}invitations/", data={"role": "viewer", "lifetime": 1}, follow_redirects=True)
+    invitation = re.search(r'http[^"<>]+/teams/join/[^"<>]+', issued.text)[0]
     with watched_page(browser, sso) as page:
         # The provider's page asks a CDN for its styles.
         page.route("https://**/*", lambda route: route.abort())
-        page.goto("/accounts/?from=elsewhere")
+        page.goto("/accounts/login/")
         page.get_by_role("button", name="Continue with Acme ID").click()
         page.get_by_role("button", name="Deny").click()
         expect(page.get_by_role("heading", name="Sign-in cancelled")).to_be_visible()
-        page.goto("/accounts/?from=elsewhere")
+        page.goto(invitation)
+        page.get_by_role("link", name="Sign in to join").click()
         page.get_by_role("button", name="Continue with Acme ID").click()
         page.locator("input[name=sub]").fill("n1")
         assert "code_challenge_method=S256" in page.url
         page.get_by_role("button", name="Authorize").click()
-        expect(page).to_have_url(f"{sso.url}/accounts/?from=elsewhere")
+        page.get_by_role("button", name="Join team").click()
+        expect(page).to_have_url(sso.url + team)
+        page.goto("/accounts/password/")
         expect(page.get_by_role("heading", name="nina")).to_be_visible()
         expect(page.get_by_role("link", name="Change password")).to_have_count(0)
-        page.goto("/accounts/password/")
         expect(page.get_by_text("This account has no password")).to_be_visible()
 
 
