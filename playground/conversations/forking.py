@@ -26,7 +26,7 @@ def fork_conversation(user: User, original: Conversation) -> Conversation:
 
 
 def _with_usable_connection(user: User, draft: JsonObject) -> JsonObject:
-    if draft.get("connection") in map(str, usable_connections(user).values_list("pk", flat=True)):
+    if draft.get("connection") in {str(id) for id in usable_connections(user).values_list("pk", flat=True)}:
         return draft
     fallback = default_connection(user)
     return draft | {"connection": str(fallback.pk) if fallback else ""}

@@ -1,6 +1,7 @@
 """Who may load a file. Forbidden and absent get the same answer, even for an administrator."""
 
 from collections.abc import Collection
+from typing import Any
 from uuid import UUID
 
 from django.http import Http404
@@ -20,8 +21,8 @@ def readable_attachments(user: User, ids: Collection[UUID]) -> dict[UUID, Attach
     found = Attachment.objects.in_bulk(ids)
     refused = {id for id, attachment in found.items() if attachment.owner_id != user.pk}
     if refused:
-        for _receiver, shared in shared_files_wanted.send(Attachment, user=user, ids=list(refused)):
-            refused -= set(shared)
+        answers: list[tuple[Any, Any]] = shared_files_wanted.send(Attachment, user=user, ids=list(refused))
+        refused -= {id for _receiver, shared in answers for id in shared}
     return {id: attachment for id, attachment in found.items() if id not in refused}
 
 

@@ -87,7 +87,7 @@ def _copied_response(protocol: str, text: str, keeps_suggestions: bool) -> str:
 
 def _without_ids(event: JsonObject) -> JsonObject:
     """The ids leave a stand-in, since folding depends on whether an event had one."""
-    copy = copied_body(event) | {name: _REMOVED_ID for name in _INTERACTION_IDS if event.get(name)}
+    copy: JsonObject = copied_body(event) | {name: _REMOVED_ID for name in _INTERACTION_IDS if event.get(name)}
     if isinstance(copy.get("interaction"), dict):
         copy["interaction"] = _without_ids(copy["interaction"])
     return copy

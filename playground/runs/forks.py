@@ -80,7 +80,7 @@ class ThreadCopy:
             is_asker = original.run.user_id == self._user.pk
             content = copied_reply(turn.protocol, content, is_asker)
             run = self._add_run(original.run, turn, connection_ids)
-            events = so_far.events if so_far else unpack(original.run.log.packed)
+            events = so_far.events if so_far else unpack(bytes(original.run.log.packed))
             self._add_log(run, copied_events(turn.protocol, events, is_asker))
         turn.content = json.loads(with_file_ids(json.dumps(content), self._file_ids)) if self._files else content
 

@@ -2,7 +2,7 @@
 import { post } from "./attachment-requests.js";
 import { showProblem } from "./toasts.js";
 
-const keyOf = (form) => `comment:${document.getElementById("composer").dataset.user}:${form.id}`;
+const keyOf = (form) => `comment:${form.closest("#comments").dataset.user}:${form.id}`;
 const sending = new WeakSet();
 
 export function holdsTyping(node) {

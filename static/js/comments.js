@@ -2,7 +2,6 @@
 import { Idiomorph } from "../vendor/idiomorph/idiomorph.js";
 import { chipsIn, get } from "./attachment-requests.js";
 import { holdsTyping, restoreTyping } from "./comment-forms.js";
-import { socket } from "./socket.js";
 import { showRequestProblem } from "./toasts.js";
 
 const byId = (id) => document.getElementById(id);
@@ -24,6 +23,7 @@ async function fetchLatest(kind, url) {
 }
 
 function showCounts() {
+  if (!allButton()) return; // Access has ended.
   const total = Object.values(counts).reduce((sum, count) => sum + count, 0);
   allButton().hidden &&= Object.keys(counts).length === 0;
   for (const button of document.querySelectorAll(".comment-button")) {
@@ -84,7 +84,7 @@ function close() {
   const hadFocus = byId("comments")?.contains(document.activeElement);
   shownTurn = null;
   byId("comments")?.remove();
-  if (hadFocus) (opener.isConnected ? opener : allButton()).focus();
+  if (hadFocus) (opener.isConnected ? opener : allButton())?.focus();
 }
 
 /** Go to the turn's branch if it is on another, and load earlier turns until it is on the page. */
@@ -105,6 +105,7 @@ async function showTurn(button) {
 }
 
 export function refresh() {
+  if (!allButton()) return;
   refreshCounts();
   refreshSheet();
 }
@@ -117,5 +118,5 @@ addEventListener("keydown", (event) => {
   if (event.key === "Escape" && event.target.closest("#comments")) close();
 });
 addEventListener("comment-saved", refresh);
-socket.addEventListener("open", refresh);
+addEventListener("push", ({ detail }) => detail.standing === null && close());
 for (const type of ["htmx:afterSettle", "replies-changed"]) addEventListener(type, showCounts);

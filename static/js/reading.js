@@ -1,6 +1,7 @@
 // The workbench page for someone who may only read it.
 import "./schema-editor.js";
 import "./agent-options.js";
+import "./comment-buttons.js";
 import "./count-down.js";
 import "./function-list.js";
 import "./mcp-servers.js";

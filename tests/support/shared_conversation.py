@@ -42,7 +42,11 @@ def add_reply(prompt, *responses, protocol="generate", **fields):
         protocol=protocol,
         content=fold.content(),
     )
-    usual = {"settings": {"model": "m"}, "request": {"url": "https://own.example/m", "body": {}}, "status": "complete"}
+    usual = {
+        "settings": {"model": "m", "protocol": protocol},
+        "request": {"url": "https://own.example/m", "body": {}},
+        "status": "complete",
+    }
     run = Run.objects.create(turn=turn, user=prompt.author, model="m", **usual | fields)
     if not run.is_running:
         EventLog.objects.create(run=run, packed=pack(events))
