@@ -39,8 +39,8 @@ class Place:
         secrets = own.pop("mcp_secrets", {})
         if servers := shared.get("mcp_servers"):
             shared["mcp_servers"] = with_secrets(servers, secrets)
-        if shared.pop("connection", None) and "connection" not in own and (connection := self.team_connection()):
-            shared["connection"] = str(connection.pk)
+        if self.lane.conversation.team_id and "connection" not in own and not self.team_connection():
+            shared.pop("connection", None)
         return shared | own
 
     @property
@@ -120,7 +120,7 @@ def _write(place: Place, changes: JsonObject) -> bool:
         shared["mcp_servers"], secrets = take_secrets(shared["mcp_servers"])
         own["mcp_secrets"] = seat.draft.get("mcp_secrets", {}) | secrets
     chosen = changes.get("connection")
-    if chosen is not None and chosen != seat.draft.get("connection"):
+    if chosen is not None and (lane.conversation.team_id or chosen != seat.draft.get("connection")):
         is_the_teams = _is_the_teams(chosen, lane.conversation)
         own["connection"] = "" if is_the_teams and lane.conversation.team_id else chosen
         if is_the_teams or not lane.conversation.team_id:

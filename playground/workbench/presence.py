@@ -23,7 +23,8 @@ class Presence:
         await self.renew()
 
     async def answer(self, arrival: dict[str, Any]) -> None:
-        await layer().send(arrival["channel"], self._here)
+        if arrival["channel"] != self._channel:
+            await layer().send(arrival["channel"], self._here)
 
     async def renew(self) -> None:
         await layer().group_send(self._group, self._here)
