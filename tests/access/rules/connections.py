@@ -12,7 +12,7 @@ RULES = {
     "connections:new_for_team": Rule("GET", OWNER, lambda world: [world.team.pk]),
     "ledger:budget": Rule("GET", OWNER, lambda world: [world.team.pk]),
     "connections:first_key": Rule("POST", SIGNED_IN),
-    "connections:sandbox": Rule("POST", SIGNED_IN),
+    "connections:sandbox": Rule("GET", SIGNED_IN),
     "connections:allowed_hosts": Rule("GET", ADMINISTRATOR),
     "connections:remove_host": Rule("POST", ADMINISTRATOR, lambda world: [AllowedHost.objects.create(host="a").pk]),
     "connections:mcp_server": Rule("GET", SIGNED_IN),
