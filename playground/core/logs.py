@@ -9,15 +9,15 @@ from playground.core.body_limit import INBOX_PATH
 
 # Their messages describe the machine or the code. Any other may quote a value, such as a key or a prompt.
 _SAFE_TO_QUOTE = (OperationalError, ImportError, NameError, AttributeError, MemoryError, RecursionError)
-_INBOX_TOKEN = re.compile(rf"(?<={INBOX_PATH})[\w-]+")
+_TOKEN_IN_PATH = re.compile(rf"(?:(?<={INBOX_PATH})|(?<=/s/))[\w-]+")
 
 
 class DiscreetFormatter(logging.Formatter):
     """Logs where an exception happened and of what kind it is, without the values in its message."""
 
     def format(self, record: logging.LogRecord) -> str:
-        """Django logs the path of a request that fails, and an inbox's path holds its token."""
-        return _INBOX_TOKEN.sub("[hidden]", super().format(record))
+        """Django logs the path of a request that fails, and the path of an inbox or a link holds its token."""
+        return _TOKEN_IN_PATH.sub("[hidden]", super().format(record))
 
     def formatException(self, exc_info: Any) -> str:
         return "".join(_describe(exc_info[1], seen=set())).rstrip()
