@@ -7,9 +7,9 @@ import sys
 
 import psutil
 
-from benchmarks.scenarios import growth, pages, streams
+from benchmarks.scenarios import growth, pages, streams, viewers
 
-BENCHMARKS = {"streams": streams.measure, "growth": growth.measure, "pages": pages.measure}
+BENCHMARKS = {"streams": streams.measure, "growth": growth.measure, "pages": pages.measure, "viewers": viewers.measure}
 
 
 async def meets_goals(names: list[str], options: argparse.Namespace) -> bool:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from benchmarks.driver.script import Script
 from benchmarks.driver.stage import Stage
-from benchmarks.driver.tab import Watched
+from benchmarks.driver.watching import Watched
 
 
 @dataclass(frozen=True)

@@ -9,7 +9,7 @@ import re
 from html import unescape
 from itertools import accumulate
 
-from benchmarks.driver.tab import Watched
+from benchmarks.driver.watching import Watched
 
 _ANSWER = re.compile(r"data-answer>(.*?)</div>\s*(?:</div>\s*(?:<div |</section>)|\Z)", re.DOTALL)
 _CLOSING_TAG = re.compile(r"</[^>]*>")

@@ -1,37 +1,15 @@
-"""One user's page, without a browser: the requests and socket messages of composer.js and live-replies.js."""
+"""One user's page, without a browser: the requests of composer.js."""
 
-import json
 import re
 import time
-from dataclasses import dataclass, field
 
 import aiohttp
 
 from benchmarks.driver.form_values import form_values
 from benchmarks.driver.script import Script
-
-PATIENCE_SECONDS = 120
+from benchmarks.driver.watching import Watched, watch
 
 _TIP = re.compile(r'name="tip" value="(\d+)"')
-_STATUS = re.compile(r'<article [^>]*data-status=\\?"([\w-]+)')
-
-
-@dataclass
-class Watched:
-    """A reply as it reached one page. Times are `time.time()`, like the sandbox's stamps."""
-
-    script: Script
-    run: int
-    pressed_at: float
-    status: str = "running"
-    pushes: list[tuple[float, str]] = field(default_factory=list)
-    """The snapshots and patches that the page applied, and when each came."""
-    socket_bytes: int = 0
-    gaps: int = 0
-
-    def note_status(self, markup: str) -> None:
-        if found := _STATUS.search(markup):
-            self.status = found[1]
 
 
 class Tab:
@@ -68,28 +46,14 @@ class Tab:
         turns = await self.post("/run/", script.fields)
         self._form["tip"] = _TIP.findall(turns)[0]
         watched = Watched(script, int(self._form["tip"]), pressed_at)
-        await self._watch(watched)
+        await watch(self._socket, watched)
         return watched
+
+    async def share_live(self) -> str:
+        """The path of a new public link that follows the conversation."""
+        dialog = f"/share/{self._form['conversation']}/{self._form['tip']}/"
+        path: str = re.findall(r"/s/[\w-]+/", await self.post(dialog, {"audience": "anyone", "updates": "live"}))[0]
+        return path
 
     async def has_saved(self, watched: Watched) -> bool:
         return watched.status == "complete" and await self.get(f"/runs/{watched.run}/text/0/") == watched.script.text
-
-    async def _watch(self, watched: Watched) -> None:
-        number = None
-        await self._socket.send_json({"watch": watched.run})
-        while watched.status == "running":
-            text = await self._socket.receive_str(timeout=PATIENCE_SECONDS)
-            arrived_at, push = time.time(), json.loads(text)
-            watched.socket_bytes += len(text.encode())
-            is_ours = push.get("run") == watched.run
-            is_patch = is_ours and "ops" in push and number is not None
-            has_gap = "behind" in push or (is_patch and push["number"] - 1 > number)
-            if has_gap or push.get("ended") == watched.run:
-                watched.gaps += has_gap
-                number = None
-                await self._socket.send_json({"watch": watched.run})
-            elif (is_ours and "html" in push) or (is_patch and push["number"] > number):
-                number = push["number"]
-                watched.pushes.append((arrived_at, text))
-                watched.note_status(text)
-        await self._socket.send_json({"leave": watched.run})

@@ -1,0 +1,3 @@
+from tests.access.rule import EVERYONE, Rule
+
+RULES = {"health": Rule("GET", EVERYONE)}
