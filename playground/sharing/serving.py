@@ -1,22 +1,13 @@
 """Files under a link's URL."""
 
-from uuid import UUID
 
 from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase
 from django.utils.translation import gettext as _
 
 from playground.files.models import Attachment
 from playground.files.serving import content_response, thumbnail_response
-from playground.runs.models import TurnFile
 from playground.sharing.access import LINK_HEADERS
-from playground.sharing.branch import branch_of, shown_files
 from playground.sharing.copies import shared_copy
-from playground.sharing.models import Link
-
-
-def file_of_branch(link: Link, id: UUID) -> Attachment | None:
-    holders = set(TurnFile.objects.filter(attachment=id).values_list("turn_id", flat=True))
-    return shown_files(link, [turn_id for turn_id in branch_of(link) if turn_id in holders]).get(str(id))
 
 
 def file_response(request: HttpRequest, attachment: Attachment, thumbnail: bool = False) -> HttpResponseBase:

@@ -22,6 +22,8 @@ def write_clean_picture(source: IO[bytes], target: IO[bytes]) -> None:
         if count * image.width * image.height > limits.IMAGE_PIXELS:
             raise ValueError("The animation is too large to hold in memory.")
         options: dict[str, Any] = {"quality": QUALITY} if format in ("JPEG", "WEBP", "AVIF") else {}
+        if format == "TIFF":
+            options["compression"] = "tiff_adobe_deflate"
         if profile := image.info.get("icc_profile"):
             options["icc_profile"] = profile
         if count == 1:

@@ -13,8 +13,9 @@ from django.views.decorators.http import require_safe
 from playground.sharing.access import open_link
 from playground.sharing.branch import branch_of, instructions_of, last_page
 from playground.sharing.export import branch_as_file
+from playground.sharing.file_access import file_of_branch
 from playground.sharing.models import Link
-from playground.sharing.serving import file_of_branch, file_response
+from playground.sharing.serving import file_response
 from playground.sharing.signals import file_wanted
 
 
