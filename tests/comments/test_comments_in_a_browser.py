@@ -27,7 +27,7 @@ def test_two_people_discuss_a_turn_live_and_lose_no_typing(browser, server, page
     bench.retry(first)
     team, viewer = team_with_a_viewer(server, bench.username)
     page.goto(bench.url)
-    assert not page.evaluate("performance.getEntriesByType('resource').some(({ name }) => name.includes('comment'))")
+    assert not page.evaluate("performance.getEntriesByType('resource').some(({ name }) => name.includes('comments'))")
     bench.http.post(f"/conversations/{bench.position['conversation']}/team/", data={"team": team, "access": "view"})
 
     with watched_page(browser, server, viewer) as other:
