@@ -18,7 +18,7 @@ def delivery(world):
 
 def inbox(world):
     """Whether a delivery is signed is another question, with tests of its own."""
-    world.monkeypatch.setattr(endpoint, "judge", AsyncMock(return_value=Judgement(Verdict.SECRET)))
+    world.monkeypatch.setattr(endpoint, "judge", AsyncMock(return_value=Judgement(Verdict.SECRET, None)))
     return [Inbox.objects.create(owner=world.owner).token]
 
 
