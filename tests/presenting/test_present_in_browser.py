@@ -25,6 +25,7 @@ def test_a_phone_and_a_late_joiner_follow_replays_and_a_live_question(browser, s
     expect(page.locator("#lead svg")).to_be_visible()
     expect(page.locator("#lead")).to_contain_text("works only on this computer")
     address = page.locator(".address").inner_text()
+    link_id = page.locator(".lead-code").get_attribute("data-code-url").split("/")[-2]
     button(page, "Go on presenting").click()
 
     with watched_page(browser, server, **PHONE) as phone, watched_page(browser, server) as late:
@@ -60,7 +61,7 @@ def test_a_phone_and_a_late_joiner_follow_replays_and_a_live_question(browser, s
 
         upstream.answer(error(400, "UPSTREAMWORDS"), 400)
         page.keyboard.press("a")
-        page.get_by_label("Question", exact=False).and_(page.locator("textarea")).fill("And then?")
+        page.get_by_role("textbox", name="Question").fill("And then?")
         page.keyboard.press("Enter")
         button(page, "Ask again").click()
         expect(page.locator("textarea")).to_have_value("And then?")
@@ -77,8 +78,7 @@ def test_a_phone_and_a_late_joiner_follow_replays_and_a_live_question(browser, s
 
         page.keyboard.press("Escape")
         expect(phone.get_by_text("The presentation has ended.")).to_be_visible()
-        button(page, "Share").click()
-        button(page, "Revoke").click()
+        bench.http.post(f"/links/{link_id}/revoke/")
         expect(late.get_by_text("Fresh words")).to_have_count(0)
         assert "Fresh words" in str(heard)
         assert "PONDER" not in str(heard)

@@ -5,17 +5,20 @@ from uuid import UUID
 from django.core.exceptions import BadRequest
 from django.http import HttpResponse, JsonResponse
 from django.shortcuts import get_object_or_404, render
+from django.utils.translation import gettext as _
 from django.views.decorators.http import require_GET, require_http_methods, require_POST
 
 from playground.accounts.requests import SignedInRequest
 from playground.conversations.access import own_conversation
+from playground.core import limits
 from playground.core.reachability import absolute_url
+from playground.core.secrets import UnreadableSecretError
 from playground.presenting.followers import follower_count
 from playground.presenting.forms import NewLinkForm, PositionForm
 from playground.presenting.outlines import outline_of
 from playground.presenting.positions import Position, move, position_on
 from playground.presenting.views.stage import branch_to
-from playground.sharing.branch import branch_of
+from playground.sharing.branch import branch_of, is_grounded
 from playground.sharing.links import create_link
 from playground.sharing.models import Link
 from playground.sharing.qr import qr_svg
@@ -26,10 +29,13 @@ def links(request: SignedInRequest, id: UUID, tip: int) -> HttpResponse:
     conversation = own_conversation(request.user, id)
     branch = branch_to(conversation, tip)
     form = NewLinkForm(request.POST if request.method == "POST" else None)
+    open_links = conversation.links.open()
     if form.is_valid():
-        return _code(request, create_link(conversation, tip, **form.options()))
-    found = Link.objects.open().filter(conversation=conversation, tip__in=branch).order_by("-created_at")
-    context = {"links": found, "tip": tip, "form": form}
+        if open_links.count() < limits.LINKS_PER_CONVERSATION:
+            return _code(request, create_link(conversation, tip, **form.options()))
+        form.add_error(None, _("This conversation has as many links as it can. Use one, or revoke one under Share."))
+    found = [link for link in open_links.filter(tip__in=branch).order_by("-created_at") if _has_address(link)]
+    context = {"links": found, "tip": tip, "form": form, "is_grounded": is_grounded(branch)}
     return render(request, "presenting/_links.html", context, status=422 if form.is_bound else 200)
 
 
@@ -54,6 +60,14 @@ def position(request: SignedInRequest, id: UUID, link_id: UUID) -> HttpResponse:
     upcoming = steps[number].id if 0 < number < len(steps) else None
     move(link.pk, Position(shown=shown, next=upcoming, number=number, count=len(steps), **said))
     return JsonResponse({"followers": follower_count(link.pk), "is_seen": bool(number)})
+
+
+def _has_address(link: Link) -> bool:
+    """It has none once the key that encrypted its token is gone."""
+    try:
+        return bool(link.token)
+    except UnreadableSecretError:
+        return False
 
 
 def _own_link(request: SignedInRequest, id: UUID, link_id: UUID) -> Link:
