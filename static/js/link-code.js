@@ -2,7 +2,7 @@
 import { copy } from "./clipboard.js";
 import { showProblem } from "./toasts.js";
 
-const { copyLabel, copyFailed } = document.querySelector("main").dataset;
+const { copyLabel, copyFailed } = document.querySelector("[data-copy-label]").dataset;
 
 addEventListener("click", async ({ target }) => {
   const button = target.closest("[data-copy-code]");

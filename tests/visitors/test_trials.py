@@ -23,8 +23,9 @@ from playground.gemini.settings import Settings
 from playground.runs import service
 from playground.runs.badges import badges_of
 from playground.runs.jobs import Prompt, prepare_job, store_prompt, store_run
-from playground.runs.models import Run, Thread, Turn, TurnFile
+from playground.runs.models import Budget, Run, Thread, Turn, TurnFile
 from playground.sharing.links import create_link
+from playground.teams.models import Team
 from playground.visitors.cost import ceiling_of
 from playground.visitors.fixing import fix
 from playground.visitors.models import Trial, Use, Visit
@@ -218,6 +219,18 @@ def test_the_connection_is_checked_on_every_run(demo):
     assert (demo.used, Visit.objects.count()) == (0, 0)
     Connection.objects.filter(pk=demo.connection.pk).update(allows_guests=True)
     assert visitor.ask() == ""
+
+
+def test_a_spent_budget_refuses_without_naming_money_or_using_a_run(demo):
+    demo.turn_on(output_tokens=5000)
+    team = Team.objects.create(name="Support")
+    team.memberships.create(user=demo.owner, role="owner")
+    Connection.objects.filter(pk=demo.connection.pk).update(owner=None, team=team, allows_guests=True)
+    visitor = demo.visitor()
+    assert visitor.ask() == ""
+    Budget.objects.create(team=team, member_dollars=Decimal("0.01"))
+    assert visitor.ask("More") == "This link cannot answer at the moment. Tell the person who shared it."
+    assert demo.used == 1
 
 
 def test_visitors_runs_are_none_of_the_owners_own_work(demo, monkeypatch):

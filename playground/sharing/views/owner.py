@@ -111,7 +111,7 @@ def _create(request: SignedInRequest, conversation: Conversation, tip: int) -> H
 
 
 def _listing(request: SignedInRequest, conversation: Conversation) -> dict[str, Any]:
-    links = list(conversation.links.order_by("-created_at"))
+    links = list(conversation.links.select_related("trial").order_by("-created_at"))
     return {
         "conversation": conversation,
         "rows": [Row(link, _url_of(request, link)) for link in links if link.is_open],

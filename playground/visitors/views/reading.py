@@ -7,7 +7,6 @@ from django.db import transaction
 from django.http import Http404, HttpResponse
 from django.http.response import HttpResponseBase
 from django.shortcuts import redirect, render
-from django.utils.translation import get_language
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_GET, require_POST
 
@@ -24,7 +23,7 @@ from playground.visitors.models import Trial, Visit
 
 @require_GET
 def thread(request: SignedInRequest, id: UUID) -> HttpResponse:
-    visit, audience = own_visit(request.user, id), Audience("link", get_language())
+    visit, audience = own_visit(request.user, id), Audience("link")
     endings = list(visit.runs.values_list("status", "failure"))
     context = {
         "visit": visit,

@@ -3,7 +3,6 @@
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import render
 from django.template.loader import render_to_string
-from django.utils.translation import get_language
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_GET, require_POST
 
@@ -72,7 +71,7 @@ def _state(request: HttpRequest, link: Link, shown_tip: str | None) -> JsonObjec
     turn_ids = visit.turn_ids() if visit else []
     found = {"after": str(turn_ids[-1]) if turn_ids else "", "notice": obstacle(trial, visit, visitor)}
     if found["after"] != shown_tip:
-        audience = link.audience(get_language())
+        audience = link.audience()
         entries = entries_of(turn_ids, lambda run: audience)
         found["turns"] = render_to_string("visitors/_turns.html", {"entries": entries, "asker": _("You")})
     return found
