@@ -67,7 +67,7 @@ def instructions_of(link: Link, branch: list[int]) -> list[Instruction]:
 
 def shown_files(link: Link, turn_ids: Sequence[int]) -> dict[str, Attachment]:
     files = files_of(turn_ids)
-    shown = {}
+    shown: dict[str, Attachment] = {}
     for turn in Turn.objects.filter(pk__in=list(files)).order_by("pk"):
         visible = visible_file_ids(turn, files[turn.pk], link.audience())
         shown |= {id: file for id, file in files[turn.pk].items() if id in visible}

@@ -70,7 +70,7 @@ class Media:
 
 def branch_as_file(link: Link) -> str:
     branch = branch_of(link)
-    turns = render_to_string("sharing/_turns.html", {"entries": entries_for(link, branch), "is_file": True})
+    turns: str = render_to_string("sharing/_turns.html", {"entries": entries_for(link, branch), "is_file": True})
     media = Media(shown_files(link, branch))
     # Paper has no folds to open.
     turns = _BUTTON.sub("", turns).replace("<details ", "<details open ")

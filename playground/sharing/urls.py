@@ -1,9 +1,9 @@
 from django.urls import URLPattern, path
 
-from playground.sharing.access import link_view
+from playground.sharing.access import View, link_view
 from playground.sharing.views import audience, owner
 
-_SHOWN = [
+_SHOWN: list[tuple[str, View, str, dict[str, bool]]] = [
     ("", audience.page, "page", {}),
     ("earlier/<id:last>", audience.earlier, "earlier", {}),
     ("download", audience.download, "download", {}),

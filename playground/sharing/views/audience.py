@@ -10,6 +10,7 @@ from django.utils.http import content_disposition_header
 from django.utils.text import slugify
 from django.views.decorators.http import require_safe
 
+from playground.files.models import Attachment
 from playground.sharing.access import open_link
 from playground.sharing.branch import branch_of, instructions_of, last_page
 from playground.sharing.export import branch_as_file
@@ -51,7 +52,7 @@ def file(request: HttpRequest, link: Link, id: UUID, thumbnail: bool = False) ->
     attachment = file_of_branch(link, id)
     if attachment is None and not link.is_preview:
         answers = file_wanted.send(Link, request=request, link=link, attachment_id=id)
-        attachment = next((answer for _, answer in answers if answer), None)
+        attachment = next((answer for _, answer in answers if isinstance(answer, Attachment)), None)
     if attachment is None:
         raise Http404
     response = file_response(request, attachment, thumbnail)
