@@ -26,14 +26,15 @@ const isPersonal = (name) => /^(prompt$|attachments$|webhook_)/.test(name);
 export async function handOver(send, { sendsPrompt = false, skipsDisputed = false } = {}) {
   const [path, values] = [location.pathname, current()];
   const { conversation, tip } = postedValues();
-  sent = sendsPrompt ? { conversation, tip, prompt: values.prompt } : null;
+  if (sendsPrompt) sent = { conversation, tip, prompt: values.prompt };
   keepCopies();
   const agreed = changedNames(values).filter((name) => !disputed.has(name));
   const status = await send(editsOf(skipsDisputed ? agreed : [...agreed, ...disputed]));
   if (status === 404) keepForNewConversation();
   if (status !== 200) return false;
   saved = { ...values, ...(sendsPrompt && { prompt: "", attachments: "" }), ...(skipsDisputed && pick(saved, disputed)) };
-  if (sendsPrompt) [sent, editedHere] = [null, new Set()];
+  sent = null;
+  if (sendsPrompt) editedHere = new Set();
   writeCopies(path, { ofTab: sendsPrompt ? null : undefined, unsaved: hasUnsavedCopy ? null : undefined });
   hasUnsavedCopy = false;
   return true;
