@@ -3,6 +3,6 @@ from django.http import QueryDict
 from playground.runs.audiences import Audience
 
 
-def projector(query: QueryDict, language: str) -> Audience:
+def projector(query: QueryDict) -> Audience:
     """A presenter's screen is seen by a room, so it shows no more than a link does."""
-    return Audience("link", language, shows_thinking=query.get("thinking") == "1")
+    return Audience("link", shows_thinking=query.get("thinking") == "1")

@@ -1,5 +1,4 @@
 from channels.db import database_sync_to_async
-from django.conf import settings
 from django.http import Http404, QueryDict
 
 from playground.conversations.access import readable_conversations, readable_run
@@ -33,7 +32,7 @@ class PresenterSocket(WatchingConsumer):
             run = readable_run(self.user, run_id)
         except Http404:
             return None
-        return run, projector(QueryDict(self.scope["query_string"]), settings.LANGUAGE_CODE)
+        return run, projector(QueryDict(self.scope["query_string"]))
 
 
 class FollowerSocket(LinkSocket):

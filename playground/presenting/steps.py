@@ -57,7 +57,7 @@ def _replay(run: Run, audience: Audience) -> dict[str, Any] | None:
     if (log := EventLog.objects.filter(pk=run.pk).first()) is None:
         return None
     try:
-        return vars(replay_of(run, unpack(log.packed), files_of([run.pk])[run.pk], audience))
+        return vars(replay_of(run, unpack(bytes(log.packed)), files_of([run.pk])[run.pk], audience))
     except Exception:
         # The show goes on with the stored reply.
         logger.exception("Run %s could not be replayed", run.pk)

@@ -24,11 +24,11 @@ function showLead(reason) {
   notice.textContent = notice.dataset[reason] ?? "";
 }
 
-function send(state) {
+function send(state, { show, takesOver, positionUrl } = lead) {
   const body = new URLSearchParams({
     state,
-    show: lead.show,
-    takes_over: lead.takesOver,
+    show,
+    takes_over: takesOver,
     step: deck.step.id,
     take: deck.take,
     at_ms: stage.player ? Math.round(stage.player.at) : "",
@@ -37,7 +37,7 @@ function send(state) {
   });
   const headers = { "X-CSRFToken": csrfToken() };
   const signal = state === "presenting" ? AbortSignal.timeout(REPEAT_MS) : null;
-  return fetch(lead.positionUrl, { method: "POST", body, headers, signal, redirect: "error", keepalive: true }).catch(() => ({}));
+  return fetch(positionUrl, { method: "POST", body, headers, signal, redirect: "error", keepalive: true }).catch(() => ({}));
 }
 
 // One at a time, so that positions arrive in order.
@@ -63,9 +63,10 @@ const takeAnswer = (asker) => async (response) => {
 };
 
 export async function endLeading() {
-  await sending;
-  if (lead) send("ended");
+  const ended = lead;
   setLead(null);
+  await sending;
+  if (ended) send("ended", ended);
 }
 
 async function load(url) {

@@ -2,7 +2,6 @@
 
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
-from django.utils.translation import get_language
 from django.views.decorators.http import require_GET, require_safe
 
 from playground.presenting.steps import step_response
@@ -20,4 +19,4 @@ def follow(request: HttpRequest, link: Link) -> HttpResponse:
 @link_view
 @require_GET
 def step(request: HttpRequest, link: Link, turn: int) -> HttpResponse:
-    return step_response(branch_of(link), turn, link.audience(get_language()))
+    return step_response(branch_of(link), turn, link.audience())

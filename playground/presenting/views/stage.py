@@ -5,7 +5,6 @@ from uuid import UUID
 
 from django.http import Http404, HttpResponse, HttpResponseBase, JsonResponse
 from django.shortcuts import get_object_or_404, render
-from django.utils.translation import get_language
 from django.views.decorators.csrf import ensure_csrf_cookie
 from django.views.decorators.http import require_GET, require_safe
 
@@ -39,7 +38,7 @@ def present(request: SignedInRequest, id: UUID) -> HttpResponse:
         "conversation": conversation,
         "title": title_of_branch(conversation, branch[-1]),
         "outline": [asdict(step) for step in outline_of(branch)],
-        "audience": projector(request.GET, get_language()),
+        "audience": projector(request.GET),
         "question_form": QuestionForm(request.user, initial={"connection": last_used}) if may_ask else None,
         "may_share": conversation.owner_id == request.user.pk,
     }
@@ -59,7 +58,7 @@ def outline(request: SignedInRequest, id: UUID, tip: int) -> HttpResponse:
 @require_GET
 def step(request: SignedInRequest, id: UUID, tip: int, turn: int) -> HttpResponse:
     branch = branch_to(readable_conversation(request.user, id), tip)
-    return step_response(branch, turn, projector(request.GET, get_language()))
+    return step_response(branch, turn, projector(request.GET))
 
 
 @require_safe
