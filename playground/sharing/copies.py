@@ -16,6 +16,7 @@ from playground.files.media_types import Kind, essence_of
 from playground.files.models import Attachment
 from playground.files.storage import clean_copy_name, content_path, write_once
 from playground.files.wav import is_bare
+from playground.runs.models import TurnFile
 from playground.sharing.metadata.pictures import write_clean_picture
 from playground.sharing.metadata.recordings import blank_movie, blank_wav
 
@@ -31,7 +32,7 @@ _copying = threading.Lock()
 class Treatment(StrEnum):
     CLEANED = "cleaned"
     PLAIN = "plain"
-    """There is no place for metadata in it."""
+    """It has no place for metadata, or a model made it."""
     UNCHANGED = "unchanged"
     """It may have metadata, which the owner is told."""
     WITHHELD = "withheld"
@@ -44,6 +45,8 @@ def treatment_of(attachment: Attachment) -> Treatment:
         return Treatment.PLAIN
     if (essence in DECODERS and attachment.has_thumbnail) or essence in MOVIES + WAVS:
         return Treatment.CLEANED
+    if attachment.kind == Kind.VIDEO and TurnFile.objects.filter(attachment=attachment, turn__role="model").exists():
+        return Treatment.PLAIN
     if attachment.kind in (Kind.IMAGE, Kind.VIDEO):
         return Treatment.WITHHELD
     return Treatment.PLAIN if is_bare(attachment.mime_type, b"") else Treatment.UNCHANGED

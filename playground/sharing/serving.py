@@ -1,6 +1,5 @@
 """Files under a link's URL."""
 
-
 from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase
 from django.utils.translation import gettext as _
 

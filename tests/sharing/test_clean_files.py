@@ -9,7 +9,8 @@ from PIL import Image, ImageCms, PngImagePlugin
 
 from playground.core import limits
 from playground.files.models import Attachment
-from playground.files.store import delete_attachments
+from playground.files.store import delete_attachments, store_generated
+from playground.sharing.copies import shared_copy
 from playground.sharing.links import create_link, revoke_link
 from tests.support.files import PDF, image, iso_media, sideways_photo, wav
 
@@ -18,12 +19,12 @@ PLACE = b"+48.8583+002.2944"
 
 @pytest.fixture
 def share(talk, client):
-    def shared_copy(name, data):
+    def fetch_shared(name, data):
         talk.tip = talk.ask("Look", files={name: data})
         talk.link = create_link(talk.conversation, talk.tip.pk, is_public=True)
         return client.get(f"{talk.link.get_absolute_url()}files/{talk.files[0].pk}")
 
-    return shared_copy
+    return fetch_shared
 
 
 def box(kind, *content):
@@ -87,6 +88,14 @@ def test_the_dialog_names_what_cannot_be_cleaned(share, talk, client, name, data
     assert share(name, data).status_code == status
     client.force_login(talk.owner)
     assert re.search(f"{warning}[^<]*{name}", client.get(talk.dialog(talk.tip)).text)
+
+
+def test_a_webm_is_withheld_unless_a_model_made_it(talk):
+    tip = talk.ask("A clip")
+    clip = store_generated(talk.owner.pk, b"frames", "video/webm")
+    assert shared_copy(clip) is None
+    tip.turn.files.create(attachment=clip)
+    assert shared_copy(clip).read() == b"frames"
 
 
 def test_an_image_loads_while_shared_and_not_afterwards(share, talk, client, django_capture_on_commit_callbacks):

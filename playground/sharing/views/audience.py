@@ -1,6 +1,7 @@
 """What a link's audience gets. The owner's preview calls the same views, with a link that is not saved."""
 
 from collections.abc import AsyncIterable, AsyncIterator
+from typing import Any
 from uuid import UUID
 
 from channels.db import database_sync_to_async
@@ -10,7 +11,6 @@ from django.utils.http import content_disposition_header
 from django.utils.text import slugify
 from django.views.decorators.http import require_safe
 
-from playground.files.models import Attachment
 from playground.sharing.access import open_link
 from playground.sharing.branch import branch_of, instructions_of, last_page
 from playground.sharing.export import branch_as_file
@@ -51,8 +51,8 @@ def download(request: HttpRequest, link: Link) -> HttpResponse:
 def file(request: HttpRequest, link: Link, id: UUID, thumbnail: bool = False) -> HttpResponseBase:
     attachment = file_of_branch(link, id)
     if attachment is None and not link.is_preview:
-        answers = file_wanted.send(Link, request=request, link=link, attachment_id=id)
-        attachment = next((answer for _, answer in answers if isinstance(answer, Attachment)), None)
+        answers: list[tuple[Any, Any]] = file_wanted.send(Link, request=request, link=link, attachment_id=id)
+        attachment = next((answer for _, answer in answers if answer), None)
     if attachment is None:
         raise Http404
     response = file_response(request, attachment, thumbnail)
