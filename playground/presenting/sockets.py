@@ -1,3 +1,5 @@
+from typing import Any
+
 from channels.db import database_sync_to_async
 from django.http import Http404, QueryDict
 
@@ -40,6 +42,13 @@ class FollowerSocket(LinkSocket):
 
     _follower: Follower | None = None
 
+    async def __call__(self, scope: Any, receive: Any, send: Any) -> None:
+        try:
+            await super().__call__(scope, receive, send)
+        finally:
+            if self._follower:
+                await database_sync_to_async(self._follower.leave, thread_sensitive=False)()
+
     async def receive_other(self, message: JsonObject) -> None:
         if not message.keys() & {"follow", "here"}:
             await super().receive_other(message)
@@ -49,7 +58,3 @@ class FollowerSocket(LinkSocket):
         if "follow" in message:
             position = await database_sync_to_async(position_on, thread_sensitive=False)(self.link.pk)
             await self.post(position.as_push() if position else push(position=None))
-
-    async def disconnect(self, code: int) -> None:
-        if self._follower:
-            await database_sync_to_async(self._follower.leave, thread_sensitive=False)()
