@@ -2,15 +2,13 @@
 
 from uuid import UUID
 
-from django.core.exceptions import BadRequest
+from django.core.exceptions import BadRequest, ValidationError
 from django.http import HttpResponse, JsonResponse
 from django.shortcuts import get_object_or_404, render
-from django.utils.translation import gettext as _
 from django.views.decorators.http import require_GET, require_http_methods, require_POST
 
 from playground.accounts.requests import SignedInRequest
 from playground.conversations.access import own_conversation
-from playground.core import limits
 from playground.core.reachability import absolute_url
 from playground.core.secrets import UnreadableSecretError
 from playground.presenting.followers import follower_count
@@ -18,7 +16,8 @@ from playground.presenting.forms import NewLinkForm, PositionForm
 from playground.presenting.outlines import outline_of
 from playground.presenting.positions import Position, move, position_on
 from playground.presenting.views.stage import branch_to
-from playground.sharing.branch import branch_of, is_grounded
+from playground.sharing.branch import branch_of
+from playground.sharing.cautions import cautions_about
 from playground.sharing.links import create_link
 from playground.sharing.models import Link
 from playground.sharing.qr import qr_svg
@@ -31,11 +30,12 @@ def links(request: SignedInRequest, id: UUID, tip: int) -> HttpResponse:
     form = NewLinkForm(request.POST if request.method == "POST" else None)
     open_links = conversation.links.open()
     if form.is_valid():
-        if open_links.count() < limits.LINKS_PER_CONVERSATION:
+        try:
             return _code(request, create_link(conversation, tip, **form.options()))
-        form.add_error(None, _("This conversation has as many links as it can. Use one, or revoke one under Share."))
+        except ValidationError as error:
+            form.add_error(None, error)
     found = [link for link in open_links.filter(tip__in=branch).order_by("-created_at") if _has_address(link)]
-    context = {"links": found, "tip": tip, "form": form, "is_grounded": is_grounded(branch)}
+    context = {"links": found, "tip": tip, "form": form, "cautions": cautions_about(conversation, tip)}
     return render(request, "presenting/_links.html", context, status=422 if form.is_bound else 200)
 
 

@@ -5,11 +5,9 @@ from functools import wraps
 from typing import Any
 from uuid import UUID
 
-from django.core.exceptions import BadRequest
-from django.db import transaction
+from django.core.exceptions import BadRequest, ValidationError
 from django.http import Http404, HttpResponse, HttpResponseBase
 from django.shortcuts import get_object_or_404, render
-from django.utils.translation import gettext as _
 from django.views.decorators.http import require_GET, require_http_methods, require_POST
 
 from playground.accounts.policy import public_links_allowed
@@ -22,8 +20,7 @@ from playground.core.reachability import absolute_url
 from playground.core.secrets import UnreadableSecretError
 from playground.runs.models import Run
 from playground.sharing.access import View, own_link
-from playground.sharing.branch import branch_of, is_grounded, shown_files
-from playground.sharing.copies import Treatment, treatment_of
+from playground.sharing.cautions import cautions_about
 from playground.sharing.forms import ContentForm, LinkForm
 from playground.sharing.links import create_link, revoke_link
 from playground.sharing.models import Link
@@ -44,16 +41,8 @@ def dialog(request: SignedInRequest, conversation_id: UUID, tip: int) -> HttpRes
     conversation = _conversation_with(request, conversation_id, tip)
     if request.method == "POST":
         return _create(request, conversation, tip)
-    widest = Link(conversation=conversation, tip_id=tip, shows_thinking=True)
-    branch = branch_of(widest)
-    files = shown_files(widest, branch).values()
-    context = {
-        "form": LinkForm(initial={"title": title_of_branch(conversation, tip)}, auto_id="share_%s"),
-        "tip": tip,
-        "is_grounded": is_grounded(branch),
-        "withheld": [file for file in files if treatment_of(file) == Treatment.WITHHELD],
-        "unchanged": [file for file in files if treatment_of(file) == Treatment.UNCHANGED],
-    }
+    form = LinkForm(initial={"title": title_of_branch(conversation, tip)}, auto_id="share_%s")
+    context = {"form": form, "tip": tip, "cautions": cautions_about(conversation, tip)}
     return render(request, "sharing/dialog.html", context | _listing(request, conversation))
 
 
@@ -99,13 +88,11 @@ def _conversation_with(request: SignedInRequest, conversation_id: UUID, tip: int
 def _create(request: SignedInRequest, conversation: Conversation, tip: int) -> HttpResponse:
     form = LinkForm(request.POST, auto_id="share_%s")
     created = None
-    with transaction.atomic():
-        get_object_or_404(Conversation.objects.select_for_update(), pk=conversation.pk)
-        if form.is_valid() and conversation.links.open().count() >= limits.LINKS_PER_CONVERSATION:
-            message = _("A conversation can have %(limit)d links. Revoke one first.")
-            form.add_error(None, message % {"limit": limits.LINKS_PER_CONVERSATION})
-        if form.is_valid():
+    if form.is_valid():
+        try:
             created = create_link(conversation, tip, **form.options())
+        except ValidationError as error:
+            form.add_error(None, error)
     context = {"form": form, "created": created} | _listing(request, conversation)
     return render(request, "sharing/_created.html", context, status=200 if created else 422)
 
