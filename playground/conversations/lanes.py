@@ -87,6 +87,13 @@ def keep_seat(place: Place, tip_id: int) -> None:
         Seat.objects.get_or_create(lane=place.lane, user_id=place.seat.user_id, defaults={"tip_id": tip_id})
 
 
+def welcome_team(conversation: Conversation) -> None:
+    """While it was not theirs, members' seats did not move on, and the owner's edits were not noted."""
+    for lane in conversation.lanes.all():
+        lane.seats.exclude(user=conversation.owner_id).update(tip=lane.tip_id)
+    conversation.lanes.update(editors={})
+
+
 def advance(conversation: Conversation, prompt: Turn, run: Run, changes: JsonObject) -> None:
     """Take a new run's author to it, with everyone who stood where it grew. Call it with the conversation locked."""
     place = _place(run.user_id, conversation)

@@ -7,6 +7,7 @@ from django.db import transaction
 from playground.accounts.models import User
 from playground.audit.actions import Action
 from playground.audit.log import record
+from playground.conversations.lanes import welcome_team
 from playground.conversations.live import close_sockets, conversation_group
 from playground.conversations.models import Conversation
 from playground.core.live import push, send_after_commit
@@ -27,6 +28,8 @@ def share_with_team(conversation: Conversation, team: Team | None, can_edit: boo
     conversation.save(update_fields=["team", "team_can_edit"])
     if old_team_id and old_team_id != conversation.team_id:
         record(conversation.owner, Action.CONVERSATION_UNSHARED, old_team_id, title=conversation.title)
+    if team and team.pk != old_team_id:
+        welcome_team(conversation)
     if team:
         action = Action.CONVERSATION_SHARED_TO_EDIT if can_edit else Action.CONVERSATION_SHARED_TO_VIEW
         record(conversation.owner, action, team.pk, title=conversation.title)

@@ -17,7 +17,7 @@ from playground.runs.models import Bill, EventLog, Run, Thread, Turn, TurnFile
 _TURN_FIELDS = ["author_id", "role", "protocol", "is_mocked", "created_at"]
 _RUN_FIELDS = [
     *(field.name for field in Bill._meta.fields),
-    *("connection_name", "is_simulated", "model", "output", "drops_signatures", "is_background", "asks_for_plan"),
+    *("is_simulated", "model", "output", "drops_signatures", "is_background", "asks_for_plan"),
     *("failure", "verdicts", "started_at", "first_token_ms", "first_answer_ms", "total_ms"),
 ]
 _ROWS_AT_ONCE = 200
@@ -90,6 +90,7 @@ class ThreadCopy:
             turn=turn,
             user=self._user,
             connection_id=original.connection_id if is_usable else None,
+            connection_name=original.connection_name if is_usable or original.user_id == self._user.pk else "",
             settings=copied_settings(original.settings),
             request={
                 "url": original.request["url"] if is_usable else "",

@@ -70,8 +70,8 @@ class WatchingConsumer(LiveConsumer):
         await ask_for_snapshot(run_id, worker, audience, self.channel_name)
 
     async def _send_stored(self, run_id: int) -> None:
-        await self.post(await database_sync_to_async(self._stored, thread_sensitive=False)(run_id))
+        await self.post(await database_sync_to_async(self.stored_push, thread_sensitive=False)(run_id))
 
-    def _stored(self, run_id: int) -> dict[str, str]:
+    def stored_push(self, run_id: int) -> dict[str, str]:
         found = self.find_run(run_id)
         return push(run=run_id, number=0, html=stored_reply(*found)) if found else push(run=run_id, gone=True)

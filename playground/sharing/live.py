@@ -43,6 +43,9 @@ def update_since(link: Link, since: int | None) -> dict[str, str]:
 def follow_branch(conversation: Conversation, prompt: Turn, run: Run, **signal: Any) -> None:
     """Move live links on, to the first prompt after their tip or to a retry of a tip that has no whole answer."""
     is_retried = Q(tip__parent=prompt, tip__run__status__in=UNFINISHED)
+    if "answers" in prompt.content:
+        # Results that the upstream refused are given again beside the first ones.
+        is_retried |= Q(tip__parent__parent=prompt.parent_id, tip__run__status=Status.FAILED)
     links = conversation.links.open().filter(is_retried | Q(tip=prompt.parent_id), is_live=True)
     for link in links:
         if link.tip_id == prompt.parent_id and _has_other_versions(prompt, run):

@@ -74,7 +74,7 @@ class LinkSocket(WatchingConsumer):
     async def run_ended(self, message: dict[str, Any]) -> None:
         run_id = message["run"]
         if run_id == self.link.tip_id:
-            await self.post(await shared_push(("reply", self.link.pk, run_id), partial(self._stored, run_id)))
+            await self.post(await shared_push(("reply", self.link.pk, run_id), partial(self.stored_push, run_id)))
         else:
             await super().run_ended(message)
 

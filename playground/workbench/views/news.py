@@ -39,16 +39,17 @@ def news(request: SignedInRequest, id: UUID) -> HttpResponse:
     if conversation.pk != id:
         raise Http404
     place = place_of(request.user, conversation)
-    keep_seat(place, tip.pk)
-    growth = _growth(request, conversation, tip.pk, form.cleaned_data["known"])
+    new_tip, growth = _growth(request, conversation, tip.pk, form.cleaned_data["known"])
+    keep_seat(place, new_tip)
     return JsonResponse({"title": conversation.title, **growth, **_settings(place)})
 
 
-def _growth(request: SignedInRequest, conversation: Conversation, old_tip: int, known: int) -> JsonObject:
+def _growth(request: SignedInRequest, conversation: Conversation, old_tip: int, known: int) -> tuple[int, JsonObject]:
+    """The turn at which the page will stand, and what takes it there."""
     runs = Run.objects.filter(turn__thread=conversation.thread_id, pk__gt=known).order_by("pk")
     rows = list(runs.values_list("pk", "turn__parent", "turn__parent__parent", "user__username"))
     if not rows:
-        return {"known": known}
+        return old_tip, {"known": known}
     tip = old_tip
     for run_id, prompt_id, after_id, _author in rows:
         if after_id == tip and prompt_id > known:
@@ -69,7 +70,7 @@ def _growth(request: SignedInRequest, conversation: Conversation, old_tip: int, 
     if elsewhere:
         run_id, author = elsewhere[-1]
         growth["notice"] = render_to_string("workbench/_elsewhere.html", {"run_id": run_id, "author": author})
-    return growth
+    return tip, growth
 
 
 def _settings(place: Place) -> JsonObject:
