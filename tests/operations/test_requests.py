@@ -85,4 +85,4 @@ def test_times_are_shown_in_the_zone_of_the_cookie_or_in_utc(client, administrat
     outsider.save()
     client.force_login(administrator)
     client.cookies["zone"] = zone
-    assertContains(client.get("/accounts/"), f"on {day} Jan 2020")
+    assertContains(client.get("/accounts/administration/"), f"on {day} Jan 2020")
