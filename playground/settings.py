@@ -69,6 +69,13 @@ INSTALLED_APPS = [
     "playground.visitors",
     "playground.webhooks",
     "playground.workbench",
+    "playground.branching",
+    "playground.compare",
+    "playground.inspector",
+    "playground.snippets",
+    "playground.transfer",
+    "playground.search",
+    "playground.usage",
 ]
 
 MIDDLEWARE = [

@@ -15,3 +15,9 @@ addEventListener("keydown", (event) => {
 document.cookie = `zone=${Intl.DateTimeFormat().resolvedOptions().timeZone}; path=/; max-age=31536000; samesite=lax`;
 
 if (document.querySelector("[data-badge=running]")) import("./run-badges.js");
+
+// <button data-module="url"> keeps its script off the page until it is wanted.
+addEventListener("click", async ({ target }) => {
+  const button = target.closest("[data-module]");
+  if (button) (await import(button.dataset.module)).open(button);
+});

@@ -1,43 +1,19 @@
 // The Share dialog, for the branch that the page shows.
 import { copy } from "./clipboard.js";
-import { showProblem, showRequestProblem } from "./toasts.js";
+import { loadDialog } from "./fetched-dialog.js";
+import { showProblem } from "./toasts.js";
 
-let isOpening = false;
-
-export async function openShareDialog(button) {
-  if (isOpening) return;
-  isOpening = true;
+export async function open(button) {
   const tip = document.querySelector("#position [name=tip]").value;
-  const url = button.dataset.share.replace(/0\/$/, `${tip}/`);
-  const response = await fetch(url, { headers: { "HX-Request": "true" } }).catch(() => ({ status: 0 }));
-  try {
-    if (response.ok) await show(await response.text());
-    else if (response.status === 401) location.assign(response.headers.get("HX-Redirect"));
-    else showRequestProblem(response.status);
-  } finally {
-    isOpening = false;
-  }
-}
-
-async function show(html) {
-  const template = Object.assign(document.createElement("template"), { innerHTML: html });
-  const dialog = document.adoptNode(template.content.querySelector("dialog"));
-  const styled = new Promise((done) => Object.assign(dialog.querySelector("link"), { onload: done, onerror: done }));
-  document.body.append(dialog);
-  await styled;
-  htmx.process(dialog);
-
+  const dialog = await loadDialog(button.dataset.share.replace(/0\/$/, `${tip}/`));
+  if (!dialog) return;
   dialog.querySelector("#share-form").onchange = () => preview(dialog);
-  dialog.onclose = () => dialog.remove();
-  // The page's shortcuts are not meant for here.
-  dialog.onkeydown = (event) => event.stopPropagation();
   dialog.onclick = async ({ target }) => {
     const button = target.closest("[data-copy-address]");
     if (button && !(await copy(button.dataset.copyAddress, button))) showProblem(dialog.dataset.copyFailed);
   };
   dialog.addEventListener("focusin", ({ target }) => { if (target.readOnly) target.select(); });
   preview(dialog);
-  dialog.showModal();
 }
 
 function preview(dialog) {

@@ -15,8 +15,3 @@ import "./research-plan.js";
 import "./run-badges.js";
 import "./standing.js";
 import "./starters.js";
-
-addEventListener("click", async ({ target }) => {
-  const button = target.closest("[data-share]");
-  if (button) (await import("./share-dialog.js")).openShareDialog(button);
-});

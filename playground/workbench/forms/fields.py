@@ -77,6 +77,11 @@ class LinesField(forms.Field):
             raise ValidationError(_("There can be at most %(most)d."), params={"most": self.most})
         return [re.sub(r"\\[ntr\\]", lambda escape: _ESCAPES[escape[0]], line) for line in lines]
 
+    @staticmethod
+    def as_typed(lines: list[str]) -> str:
+        escapes = str.maketrans({character: escape for escape, character in _ESCAPES.items()})
+        return "\n".join(line.translate(escapes) for line in lines)
+
 
 class SwitchField(forms.BooleanField):
     """True when ticked, and otherwise unset."""

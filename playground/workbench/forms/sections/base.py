@@ -39,6 +39,10 @@ class Section:
         """This section's arguments to `Settings`, from the fields that are valid."""
         return {name: cleaned[name] for name in self.fields if name in cleaned and name in _SETTING_NAMES}
 
+    def values(self, settings: Settings) -> JsonObject:
+        """The reverse of `settings`: the cleaned value of each field that is set."""
+        return {name: getattr(settings, name) for name in self.fields if name in _SETTING_NAMES}
+
     def notes(self, settings: Settings, facts: ModelFacts) -> Iterator[Note]:
         return iter(())
 

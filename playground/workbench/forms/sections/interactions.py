@@ -75,6 +75,9 @@ class Interactions(Section):
         names = ["background", "webhook_uris", "webhook_inbox", "webhook_metadata", *shown]
         return values | {"agent_kind": kind} | {name: cleaned[name] for name in names if name in cleaned}
 
+    def values(self, settings: Settings) -> JsonObject:
+        return super().values(settings) | {"store": {True: "yes", False: "no", None: ""}[settings.store]}
+
     def notes(self, settings: Settings, facts: ModelFacts) -> Iterator[Note]:
         if settings.agent and settings.protocol == "interactions":
             yield "model", gettext("The agent answers instead.")

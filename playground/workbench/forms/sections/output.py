@@ -90,6 +90,12 @@ class MediaOutput(Section):
             "speakers": [speaker for speaker in speakers if all(speaker.values())],
         }
 
+    def values(self, settings: Settings) -> JsonObject:
+        values = super().values(settings) | {f"respond_with_{name}": True for name in settings.response_modalities}
+        for (speaker, voice), each in zip(_SPEAKERS, settings.speakers, strict=False):
+            values |= {speaker: each["speaker"], voice: each["voice"]}
+        return values
+
     def notes(self, settings: Settings, facts: ModelFacts) -> Iterator[Note]:
         if settings.voice and settings.speakers:
             yield "voice", gettext("The speakers' voices take the place of this one.")

@@ -4,6 +4,7 @@ from typing import Any
 from django.utils.translation import gettext_lazy as _
 
 from playground.gemini.json_types import JsonObject
+from playground.gemini.settings import Settings
 from playground.workbench.forms.sections.base import DEFAULT, Section, choice
 
 _THRESHOLDS = [
@@ -29,6 +30,9 @@ class Safety(Section):
 
     def settings(self, cleaned: JsonObject) -> JsonObject:
         return {"safety": {name.removeprefix("safety_"): cleaned[name] for name in self.fields if cleaned.get(name)}}
+
+    def values(self, settings: Settings) -> JsonObject:
+        return {f"safety_{category}": threshold for category, threshold in settings.safety.items()}
 
     def label_of(self, setting: str) -> Any:
         return self.title if setting == "safety" else None

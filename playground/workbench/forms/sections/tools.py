@@ -63,6 +63,12 @@ class Tools(Section):
                 tools.append(without_unset({"type": tool, **_options(tool, cleaned)}))
         return {"tools": tools}
 
+    def values(self, settings: Settings) -> JsonObject:
+        values: JsonObject = {}
+        for tool in settings.tools:
+            values |= {tool["type"]: True, **_option_values(tool)}
+        return values | {"mcp_servers": [_as_listed(tool) for tool in settings.tools if tool["type"] == "mcp_server"]}
+
     def notes(self, settings: Settings, facts: ModelFacts) -> Iterator[Note]:
         for name in ADAPTERS[settings.protocol].unplaced(settings) if settings.tools else ():
             if name == "tools.mcp_server.allowed_tools":
@@ -106,6 +112,35 @@ def _options(tool: str, cleaned: JsonObject) -> JsonObject:
             config = without_unset({"engine": cleaned.get("search_engine"), "datastores": cleaned.get("datastores")})
             return {"retrieval_types": ["vertex_ai_search"], "vertex_ai_search_config": config or None}
     return {}
+
+
+def _option_values(tool: JsonObject) -> JsonObject:
+    """The reverse of `_options`."""
+    match tool["type"]:
+        case "google_search":
+            return dict.fromkeys(tool.get("search_types", ()), True)
+        case "google_maps":
+            return {name: tool.get(name) for name in OPTIONS["google_maps"]}
+        case "file_search":
+            return {
+                "file_stores": tool.get("file_search_store_names"),
+                "file_top_k": tool.get("top_k"),
+                "metadata_filter": tool.get("metadata_filter"),
+            }
+        case "computer_use":
+            environment = "" if tool.get("environment") == "browser" else tool.get("environment")
+            return {"environment": environment, "excluded_actions": tool.get("excluded_predefined_functions")}
+        case "retrieval":
+            config = tool.get("vertex_ai_search_config", {})
+            return {"search_engine": config.get("engine"), "datastores": config.get("datastores")}
+    return {}
+
+
+def _as_listed(server: JsonObject) -> JsonObject:
+    """As <mcp-servers> keeps it."""
+    allowed = (server.get("allowed_tools") or [{}])[0]
+    stated = {name: server.get(name) for name in ("name", "url", "secret")}
+    return without_unset(stated | {"mode": allowed.get("mode"), "tools": "\n".join(allowed.get("tools", ()))})
 
 
 def _faults(tool: str, cleaned: JsonObject, user: User) -> Iterator[tuple[str, str]]:

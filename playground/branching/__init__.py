@@ -1,0 +1,1 @@
+"""Editing the tree of turns, and finding one's way in it."""

@@ -1,0 +1,1 @@
+"""Several lanes answering the same prompts."""

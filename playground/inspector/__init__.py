@@ -1,0 +1,1 @@
+"""What a run will send, and what it sent and got."""

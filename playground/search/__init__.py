@@ -1,0 +1,1 @@
+"""Finding conversations by their text."""
