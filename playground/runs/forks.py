@@ -17,7 +17,7 @@ from playground.runs.models import Bill, EventLog, Run, Thread, Turn, TurnFile
 _TURN_FIELDS = ["author_id", "role", "protocol", "is_mocked", "created_at"]
 _RUN_FIELDS = [
     *(field.name for field in Bill._meta.fields),
-    *("is_simulated", "model", "output", "drops_signatures", "is_background", "asks_for_plan"),
+    *("origin", "is_simulated", "model", "output", "drops_signatures", "is_background", "asks_for_plan"),
     *("failure", "verdicts", "started_at", "first_token_ms", "first_answer_ms", "total_ms"),
 ]
 _ROWS_AT_ONCE = 200

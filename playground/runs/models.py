@@ -1,6 +1,7 @@
 from django.conf import settings
 from django.db import models
 from django.utils import timezone
+from django.utils.translation import gettext_lazy as _
 
 from playground.connections.models import Connection
 from playground.core import limits
@@ -62,10 +63,21 @@ class Bill(models.Model):
         abstract = True
 
 
+class Origin(models.TextChoices):
+    """Where a reply came from, if no request made it."""
+
+    WRITTEN = "written", _("written by hand")
+    EDITED = "edited", _("edited by hand")
+    IMPORTED = "imported", _("imported")
+    CARRIED = "carried", _("carried over")
+
+
 class Run(Bill):
     """What was sent to get one reply, and how it went."""
 
     turn = models.OneToOneField(Turn, primary_key=True, on_delete=models.CASCADE, related_name="run")
+    origin = models.CharField(max_length=16, choices=Origin, blank=True, default="")
+    """Blank for a model's answer to a request. Any other reply has no connection, request, events or ledger row."""
     user = models.ForeignKey(settings.AUTH_USER_MODEL, on_delete=models.CASCADE, related_name="runs")
     connection = models.ForeignKey(Connection, null=True, on_delete=models.SET_NULL, related_name="+")
     connection_name = models.TextField()
@@ -118,6 +130,10 @@ class Run(Bill):
     @property
     def is_running(self) -> bool:
         return self.status == Status.RUNNING
+
+    @property
+    def is_by_hand(self) -> bool:
+        return self.origin in (Origin.WRITTEN, Origin.EDITED)
 
     @property
     def was_limited_by_budget(self) -> bool:
