@@ -1,4 +1,6 @@
-from django.urls import URLPattern
+from django.urls import path
+
+from playground.usage import views
 
 app_name = "usage"
-urlpatterns: list[URLPattern] = []
+urlpatterns = [path("usage/", views.page, name="page"), path("usage/download/", views.download, name="download")]
