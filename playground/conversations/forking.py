@@ -5,7 +5,7 @@ from django.utils.translation import gettext as _
 from playground.accounts.models import User
 from playground.connections.access import default_connection, usable_connections
 from playground.conversations.access import readable_conversation
-from playground.conversations.lanes import place_of, start_lane
+from playground.conversations.lanes import places_of, start_lane
 from playground.conversations.models import Conversation
 from playground.core import limits
 from playground.gemini.json_types import JsonObject
@@ -15,13 +15,14 @@ from playground.runs.forks import ThreadCopy
 
 def fork_conversation(user: User, original: Conversation) -> Conversation:
     """A private copy, open at the branch that the user sees. Raises Http404 if they lose access meanwhile."""
-    place = place_of(user, original)
-    draft = _with_usable_connection(user, copied_draft(place.settings_draft))
+    places = places_of(user, original)
+    drafts = [_with_usable_connection(user, copied_draft(place.settings_draft)) for place in places]
     turns = ThreadCopy(original.thread_id, user)
     with transaction.atomic():
         readable_conversation(user, original.pk)
         copy = Conversation.objects.create(owner=user, thread=turns.save(), title=_title_of_copy(original.title))
-        start_lane(copy, turns.copy_of(place.tip_id), draft)
+        for place, draft in zip(places, drafts, strict=True):
+            start_lane(copy, turns.copy_of(place.tip_id), draft, place.lane.letter)
     return copy
 
 

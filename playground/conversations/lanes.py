@@ -1,10 +1,13 @@
 """One person's view of a lane: the settings that all share, under what is theirs alone, and where they stand."""
 
+from collections.abc import Collection
 from dataclasses import dataclass
+from string import ascii_uppercase
 
 from django.core.exceptions import ValidationError
 from django.db import transaction
 from django.utils import timezone
+from django.utils.translation import gettext as _
 
 from playground.accounts.models import User
 from playground.connections.models import Connection
@@ -12,10 +15,12 @@ from playground.conversations.live import tell_team
 from playground.conversations.mcp_secrets import take_secrets, with_secrets
 from playground.conversations.models import Conversation, Lane, Seat
 from playground.conversations.signals import branch_grew
+from playground.core import limits
 from playground.gemini.json_types import JsonObject
 from playground.runs.models import Run, Turn
 
 UNSENT = ("prompt", "attachments")
+LETTERS = tuple(ascii_uppercase[: limits.LANES])
 
 
 def is_personal(name: str) -> bool:
@@ -53,18 +58,48 @@ class Place:
         return Connection.objects.filter(pk=chosen, team=team_id).first() if chosen and team_id else None
 
 
-def place_of(user: User, conversation: Conversation) -> Place:
-    """Someone who has not been here yet stands at the newest reply."""
-    return _place(user.pk, conversation)
+def place_of(user: User, conversation: Conversation, letter: str = "") -> Place:
+    """In the lane with that letter, or else the user's current one. A newcomer stands at the newest reply."""
+    return _place(user.pk, conversation, letter)
 
 
-def start_lane(conversation: Conversation, tip: Turn, draft: JsonObject) -> Lane:
-    lane = Lane(conversation=conversation, tip=tip)
+def places_of(user: User, conversation: Conversation) -> list[Place]:
+    """In every lane, the oldest first."""
+    return _places(user.pk, conversation)
+
+
+def start_lane(conversation: Conversation, tip: Turn, draft: JsonObject, letter: str = "") -> Lane:
+    lane = Lane(conversation=conversation, tip=tip, letter=letter)
     place = Place(lane, Seat(lane=lane, user_id=conversation.owner_id, tip=tip))
     _write(place, draft)
     lane.save()
     place.seat.save()
     return lane
+
+
+def add_lane(conversation: Conversation, tip: Turn, draft: JsonObject) -> Lane:
+    """A further lane, which makes the conversation a comparison. Raises ValidationError past the limit."""
+    conversation.lanes.filter(letter="").update(letter=LETTERS[0])
+    return start_lane(conversation, tip, draft, free_letter(list(conversation.lanes.values_list("letter", flat=True))))
+
+
+def free_letter(taken: Collection[str]) -> str:
+    if len(taken) >= limits.LANES:
+        raise ValidationError(_("A comparison has at most %(limit)d lanes."), params={"limit": limits.LANES})
+    return next(letter for letter in LETTERS if letter not in taken)
+
+
+def choose_lane(user_id: int, conversation: Conversation, letter: str) -> Place:
+    """Make a lane the user's current one, if it is still there. Call it with the conversation locked."""
+    old, new = _place(user_id, conversation), _place(user_id, conversation, letter)
+    if old.lane.pk != new.lane.pk and old.seat.pk:
+        new.seat.draft |= {name: old.seat.draft.pop(name) for name in UNSENT if name in old.seat.draft}
+        old.seat.is_chosen = False
+        old.seat.save()
+    if not new.seat.is_chosen:
+        new.seat.is_chosen = True
+        new.seat.save()
+    return new
 
 
 def change_draft(place: Place, changes: JsonObject) -> None:
@@ -78,7 +113,9 @@ def change_draft(place: Place, changes: JsonObject) -> None:
 @transaction.atomic
 def move_to(user: User, conversation: Conversation, tip_id: int) -> None:
     Conversation.objects.select_for_update().filter(pk=conversation.pk).exists()
-    Seat.objects.update_or_create(lane=conversation.lanes.only("pk").get(), user=user, defaults={"tip_id": tip_id})
+    seat = _place(user.pk, conversation).seat
+    seat.tip_id = tip_id
+    seat.save(update_fields=["tip"] if seat.pk else None)
 
 
 def keep_seat(place: Place, tip_id: int) -> None:
@@ -94,28 +131,50 @@ def welcome_team(conversation: Conversation) -> None:
     conversation.lanes.update(editors={})
 
 
-def advance(conversation: Conversation, prompt: Turn, run: Run, changes: JsonObject) -> None:
+def advance(conversation: Conversation, prompt: Turn, run: Run, changes: JsonObject, letter: str = "") -> None:
     """Take a new run's author to it, with everyone who stood where it grew. Call it with the conversation locked."""
-    place = _place(run.user_id, conversation)
+    place = _place(run.user_id, conversation, letter)
+    followed_from = _followed_from(place, run) if place.lane.letter else None
     place.lane.tip_id = place.seat.tip_id = run.pk
     if _write(place, changes):
         tell_team(conversation, settings=True)
     place.lane.save(update_fields=["tip", "draft", "editors"])
     place.seat.save()
-    if conversation.team_id and prompt.parent_id:
+    if place.lane.letter:
+        place.lane.seats.update(tip=run.pk)
+    elif conversation.team_id and prompt.parent_id:
         place.lane.seats.filter(tip=prompt.parent_id).update(tip=run.pk)
     conversation.active_at = timezone.now()
     conversation.save(update_fields=["active_at"])
-    branch_grew.send(Conversation, conversation=conversation, prompt=prompt, run=run)
+    branch_grew.send(Conversation, conversation=conversation, prompt=prompt, run=run, followed_from=followed_from)
 
 
-def _place(user_id: int, conversation: Conversation) -> Place:
-    seat = Seat.objects.filter(lane__conversation=conversation, user=user_id).select_related("lane").first()
+def _followed_from(place: Place, run: Run) -> list[int]:
+    """What follows a branch stays in one lane: where several stand together, the oldest."""
+    older = place.lane.conversation.lanes.filter(pk__lt=place.lane.pk, tip=place.tip_id)
+    return [place.tip_id] if run.is_running and not older.exists() else []
+
+
+def _place(user_id: int, conversation: Conversation, letter: str = "") -> Place:
+    if letter:
+        for place in _places(user_id, conversation):
+            if place.lane.letter == letter:
+                return place
+    seats = Seat.objects.filter(lane__conversation=conversation, user=user_id).select_related("lane")
+    seat = seats.order_by("-is_chosen", "pk").first()
     if seat is None:
-        lane = conversation.lanes.get()
+        lane = conversation.lanes.earliest("pk")
         seat = Seat(lane=lane, user_id=user_id, tip_id=lane.tip_id)
     seat.lane.conversation = conversation
     return Place(seat.lane, seat)
+
+
+def _places(user_id: int, conversation: Conversation) -> list[Place]:
+    seats = {seat.lane_id: seat for seat in Seat.objects.filter(lane__conversation=conversation, user=user_id)}
+    return [
+        Place(lane, seats.get(lane.pk) or Seat(lane=lane, user_id=user_id, tip_id=lane.tip_id))
+        for lane in conversation.lanes.order_by("pk")
+    ]
 
 
 def _write(place: Place, changes: JsonObject) -> bool:

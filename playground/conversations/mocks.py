@@ -126,7 +126,8 @@ def _answer(run_id: int) -> bool:
                 return False
             results = store_prompt(run.user, conversation.thread_id, run.turn, prompt)
             next_run = start_run(job, results)
-            advance(conversation, results, next_run, {})
+            seat = Seat.objects.filter(user=run.user_id, tip=run.pk).select_related("lane").earliest("lane")
+            advance(conversation, results, next_run, {}, seat.lane.letter)
     except ValidationError:
         return False
     announce(next_run)

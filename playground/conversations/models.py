@@ -39,6 +39,8 @@ class Lane(models.Model):
     draft = PayloadField(default=dict)
     # For each setting, the id of the user who last changed it while the conversation was shared.
     editors = PayloadField(default=dict)
+    # What a comparison calls it. A conversation's only lane has none.
+    letter = models.CharField(max_length=1, blank=True)
 
     def __str__(self) -> str:
         return f"Lane {self.pk}"
@@ -51,6 +53,8 @@ class Seat(models.Model):
     user = models.ForeignKey(settings.AUTH_USER_MODEL, on_delete=models.CASCADE, related_name="+")
     tip = models.ForeignKey(Turn, on_delete=models.CASCADE, related_name="+")
     draft = PayloadField(default=dict)
+    # Of a person's seats in a comparison, the one whose lane their form edits. It holds their unsent prompt.
+    is_chosen = models.BooleanField(default=False)
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["lane", "user"], name="one_seat")]

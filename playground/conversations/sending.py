@@ -11,7 +11,7 @@ from django.utils.translation import gettext as _
 from playground.accounts.models import User
 from playground.connections.models import Connection
 from playground.conversations.access import can_edit
-from playground.conversations.lanes import advance, move_to, start_lane
+from playground.conversations.lanes import advance, move_to, place_of, start_lane
 from playground.conversations.models import Conversation, FirstDraft
 from playground.conversations.signals import branch_grew
 from playground.conversations.titles import title_for
@@ -31,6 +31,8 @@ class Order:
     connection: Connection
     settings: Settings
     draft: JsonObject | None = None
+    lane: str = ""
+    """In a comparison, the lane's letter."""
 
 
 @dataclass(frozen=True)
@@ -92,7 +94,10 @@ def run_again(order: Order, earlier: Run) -> Sent:
     job = prepare_job(order.user, order.connection, order.settings, prompt, None)
     with transaction.atomic():
         conversation = Conversation.objects.select_for_update().get(thread=prompt.thread_id)
-        if running := Run.objects.filter(turn__parent=prompt, status=Status.RUNNING, user=order.user).first():
+        siblings = Run.objects.filter(turn__parent=prompt, status=Status.RUNNING, user=order.user)
+        if order.lane:
+            siblings = siblings.filter(pk=place_of(order.user, conversation, order.lane).tip_id)
+        if running := siblings.first():
             move_to(order.user, conversation, running.pk)
             return Sent(conversation, prompt, running)
         return Sent(conversation, prompt, _answer(order, job, conversation, prompt))
@@ -100,7 +105,7 @@ def run_again(order: Order, earlier: Run) -> Sent:
 
 def _answer(order: Order, job: Job, conversation: Conversation, prompt: Turn) -> Run:
     run = start_run(job, prompt)
-    advance(conversation, prompt, run, order.draft or {})
+    advance(conversation, prompt, run, order.draft or {}, order.lane)
     return run
 
 

@@ -47,6 +47,8 @@ def follow_branch(conversation: Conversation, prompt: Turn, run: Run, **signal: 
         # Results that the upstream refused are given again beside the first ones.
         is_retried |= Q(tip__parent__parent=prompt.parent_id, tip__run__status=Status.FAILED)
     links = conversation.links.open().filter(is_retried | Q(tip=prompt.parent_id), is_live=True)
+    if (followed_from := signal.get("followed_from")) is not None:
+        links = links.filter(tip__in=followed_from)
     for link in links:
         if link.tip_id == prompt.parent_id and _has_other_versions(prompt, run):
             continue

@@ -10,7 +10,7 @@ from django.http import QueryDict
 from django.shortcuts import get_object_or_404
 
 from playground.accounts.models import User
-from playground.conversations.lanes import Place, change_draft, is_personal, place_of
+from playground.conversations.lanes import Place, change_draft, choose_lane, is_personal, place_of
 from playground.conversations.models import Conversation
 from playground.gemini.json_types import JsonObject, as_object
 from playground.workbench.drafts import RADIO_DEFAULTS, SETTING_NAMES, draft_changes, whole_draft
@@ -45,9 +45,13 @@ def merge_edits(user: User, conversation_id: UUID, posted: QueryDict, *, is_runn
     The caller has checked that the user may edit.
     """
     conversation = get_object_or_404(Conversation.objects.select_for_update(), pk=conversation_id)
-    place, changes = place_of(user, conversation), draft_changes(posted)
+    letter, changes = posted.get("lane", ""), draft_changes(posted)
+    place = choose_lane(user.pk, conversation, letter) if letter else place_of(user, conversation)
+    if letter and place.lane.letter != letter:
+        # The lane is gone, and its settings must not land in another.
+        return Merged(posted, has_conflict=True)
     if not conversation.team_id:
-        change_draft(place, changes)
+        change_draft(place, whole_draft(posted) if is_running else changes)
         return Merged(posted)
     stored, bases = shared_values(place), _bases(posted)
     conflicts = [

@@ -8,6 +8,7 @@ from django.http import QueryDict
 from playground.accounts.models import User
 from playground.connections.access import default_connection
 from playground.connections.models import Connection
+from playground.conversations.lanes import UNSENT
 from playground.conversations.models import FirstDraft
 from playground.gemini.facts import DEFAULT_MODEL
 from playground.gemini.json_types import JsonObject
@@ -45,7 +46,9 @@ def first_draft(user: User, connections: Sequence[Connection]) -> JsonObject:
     own_runs = Run.objects.filter(user=user, turn__author=user, is_for_guest=False)
     if last := own_runs.order_by("pk").values("connection_id", "settings", "started_at").last():
         used = {"connection": str(last["connection_id"]), "model": last["settings"]["model"]}
-        is_stale = saved.draft and saved.saved_at < last["started_at"] and not saved.draft.get("prompt")
+        is_stale = (
+            saved.draft and saved.saved_at < last["started_at"] and not (draft.get("prompt") or draft.get("lane"))
+        )
         draft |= used if is_stale else used | saved.draft
     if not any(str(connection.pk) == draft.get("connection") for connection in connections):
         fallback = default_connection(user)
@@ -54,7 +57,26 @@ def first_draft(user: User, connections: Sequence[Connection]) -> JsonObject:
 
 
 @transaction.atomic
-def change_first_draft(user: User, changes: JsonObject) -> None:
+def change_first_draft(user: User, changes: JsonObject, lane: str = "") -> bool:
+    """A comparison's draft has its `lane`'s letter and the `other_lanes`' settings. False if that lane is gone."""
     saved = FirstDraft.objects.select_for_update().filter(owner=user).first() or FirstDraft(owner=user)
+    if lane and lane != saved.draft.get("lane"):
+        lanes = first_lanes(saved.draft)
+        if lane not in lanes:
+            return False
+        saved.draft = with_first_lanes(saved.draft, lanes, lane)
     saved.draft |= changes
     saved.save()
+    return True
+
+
+def first_lanes(draft: JsonObject) -> dict[str, JsonObject]:
+    """Each lane's settings, by its letter."""
+    own = {name: value for name, value in draft.items() if name not in (*UNSENT, "lane", "other_lanes")}
+    return dict(sorted({**draft.get("other_lanes", {}), draft.get("lane", ""): own}.items()))
+
+
+def with_first_lanes(draft: JsonObject, lanes: dict[str, JsonObject], chosen: str) -> JsonObject:
+    others = {letter: settings for letter, settings in lanes.items() if letter != chosen}
+    unsent = {name: draft[name] for name in UNSENT if name in draft}
+    return lanes[chosen] | unsent | ({"lane": chosen, "other_lanes": others} if others else {})

@@ -26,7 +26,7 @@ def results_form(request: SignedInRequest, id: int) -> HttpResponse:
     # Read before the place, so that an answer in between is seen by one or the other.
     standing = mocks.standing()
     conversation = Conversation.objects.get(thread=run.turn.thread_id)
-    tip = place_of(request.user, conversation).tip_id
+    tip = place_of(request.user, conversation, request.GET.get("lane", "")).tip_id
     if Turn.objects.filter(parent=run.pk, is_mocked=True, pk__in=Tree(run.turn.thread_id).branch(tip)).exists():
         page = page_ending_at(request.user, run.turn.thread_id, tip, since=run.pk)
         return show_branch(request, conversation, tip, page)

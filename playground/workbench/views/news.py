@@ -38,7 +38,9 @@ def news(request: SignedInRequest, id: UUID) -> HttpResponse:
     conversation = tip.thread.conversation
     if conversation.pk != id:
         raise Http404
-    place = place_of(request.user, conversation)
+    place = place_of(request.user, conversation, request.POST.get("lane", ""))
+    if place.lane.letter:
+        return JsonResponse({"title": conversation.title, "lane": place.lane.letter, "known": 0, **_settings(place)})
     new_tip, growth = _growth(request, conversation, tip.pk, form.cleaned_data["known"])
     keep_seat(place, new_tip)
     return JsonResponse({"title": conversation.title, **growth, **_settings(place)})

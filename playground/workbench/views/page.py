@@ -34,7 +34,9 @@ def new(request: SignedInRequest) -> HttpResponse:
         return redirect("workbench:new")
     connections = list(usable_connections(request.user))
     draft = first_draft(request.user, connections)
-    return _workbench(request, draft, connections, conversation_id=uuid.uuid4(), starters=starters())
+    return _workbench(
+        request, draft, connections, conversation_id=uuid.uuid4(), lane=draft.get("lane"), starters=starters()
+    )
 
 
 @require_GET
@@ -55,9 +57,10 @@ def conversation(request: SignedInRequest, id: uuid.UUID) -> HttpResponse:
         conversation_id=id,
         is_read_only=is_read_only,
         lacks_team_connection=found.team_id and not team_connection,
+        lane=place.lane.letter,
         tip=place.tip_id,
         known=place.lane.tip_id,
-        page=page_ending_at(request.user, found.thread_id, place.tip_id),
+        page=None if place.lane.letter else page_ending_at(request.user, found.thread_id, place.tip_id),
     )
 
 
