@@ -9,11 +9,11 @@ from playground.gemini.json_types import JsonObject
 from playground.gemini.protocols import read_reply
 from playground.gemini.reply import Reply, Status
 from playground.gemini.seam import Message
-from playground.runs.models import Turn, TurnFile
+from playground.runs.models import BY_HAND, Turn, TurnFile
 
 _HISTORY_FIELDS = (
     *("pk", "role", "protocol", "content", "run__status", "run__failure", "run__drops_signatures"),
-    *("run__stored_under", "run__upstream_ids"),
+    *("run__stored_under", "run__upstream_ids", "run__origin"),
 )
 # After any other ending, what the upstream stored may differ from what was shown.
 _WHOLE_AT_THE_UPSTREAM = (Status.COMPLETE, Status.NEEDS_ACTION, Status.TRUNCATED)
@@ -27,6 +27,12 @@ class Tree:
         self._children: defaultdict[int | None, list[int]] = defaultdict(list)
         for turn_id, parent_id in self._parents.items():
             self._children[parent_id].append(turn_id)
+
+    def __contains__(self, turn_id: object) -> bool:
+        return turn_id in self._parents
+
+    def children(self, turn_id: int | None) -> list[int]:
+        return self._children.get(turn_id, [])
 
     def branch(self, tip_id: int | None) -> list[int]:
         """The turns from the first to the tip."""
@@ -80,9 +86,8 @@ def history_up_to(
             answers = newest_first[-1].content.get("answers", ()) if newest_first else ()
             stored_id = row.run__upstream_ids[-1] if can_be_built_on else ""
             kept_ids.append(row.pk)
-            newest_first.append(
-                Message(row.role, row.content, not drop_signatures, row.protocol, frozenset(answers), stored_id)
-            )
+            is_signed = not drop_signatures and row.run__origin not in BY_HAND
+            newest_first.append(Message(row.role, row.content, is_signed, row.protocol, frozenset(answers), stored_id))
         is_refusal = status in (Status.BLOCKED, Status.FAILED)
         skips_prompt = is_refusal and refuses_prompt(row.run__failure, read_reply(row.protocol, row.content))
         drop_signatures = drop_signatures or bool(row.run__drops_signatures)

@@ -72,6 +72,9 @@ class Origin(models.TextChoices):
     CARRIED = "carried", _("carried over")
 
 
+BY_HAND = (Origin.WRITTEN, Origin.EDITED)
+
+
 class Run(Bill):
     """What was sent to get one reply, and how it went."""
 
@@ -133,7 +136,7 @@ class Run(Bill):
 
     @property
     def is_by_hand(self) -> bool:
-        return self.origin in (Origin.WRITTEN, Origin.EDITED)
+        return self.origin in BY_HAND
 
     @property
     def was_limited_by_budget(self) -> bool:

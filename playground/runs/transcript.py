@@ -9,13 +9,14 @@ from django.utils import translation
 from django.utils.safestring import SafeString
 
 from playground.files.models import Attachment
+from playground.gemini.json_types import JsonObject
 from playground.gemini.prompts import prompt_results, prompt_text
 from playground.gemini.reply import Status
 from playground.rendering import displayable
 from playground.runs.audiences import Audience
 from playground.runs.branches import Tree, files_of
 from playground.runs.call_cards import AnsweredScene
-from playground.runs.models import Run, Turn
+from playground.runs.models import Origin, Run, Turn
 from playground.runs.presentation import render_stored, render_whole
 
 AudienceOf = Callable[[Run], Audience]
@@ -27,6 +28,16 @@ class Pager:
     count: int
     previous: int | None
     next: int | None
+    first: int
+
+
+@dataclass(frozen=True)
+class Contrast:
+    """The settings of a reply, and of the sibling at `position`: the one before it, or else the one after."""
+
+    own: JsonObject
+    other: JsonObject
+    position: int
 
 
 @dataclass(frozen=True)
@@ -40,6 +51,7 @@ class Entry:
     """For a turn of results: the reply whose cards show them."""
     author_id: int | None = None
     author_name: str = ""
+    contrast: Contrast | None = None
 
 
 def entries_of(turn_ids: Sequence[int], audience_of: AudienceOf, tree: Tree | None = None) -> list[Entry]:
@@ -55,7 +67,20 @@ def entries_of(turn_ids: Sequence[int], audience_of: AudienceOf, tree: Tree | No
             entry = entry_for(turn, files[turn.pk], audience_of)
         pager = pager_of(tree.siblings(turn.pk), turn.pk) if tree else None
         entries.append(replace(entry, pager=pager, author_id=turn.author_id, author_name=turn.author_name or ""))
-    return entries
+    return _with_contrasts(entries)
+
+
+def _with_contrasts(entries: list[Entry]) -> list[Entry]:
+    pagers = {entry.id: entry.pager for entry in entries if entry.reply and entry.pager}
+    others = {id: pager.previous or pager.next for id, pager in pagers.items()}
+    runs = Run.objects.filter(pk__in=[*others, *others.values()]).exclude(origin=Origin.WRITTEN)
+    settings: dict[int | None, JsonObject] = dict(runs.values_list("pk", "settings"))
+    contrasts = {
+        id: Contrast(settings[id], settings[other], pagers[id].position - 1 or 2)
+        for id, other in others.items()
+        if id in settings and other in settings
+    }
+    return [replace(entry, contrast=contrasts.get(entry.id)) for entry in entries]
 
 
 def entry_for(turn: Turn, files: dict[str, Attachment], audience_of: AudienceOf) -> Entry:
@@ -90,4 +115,4 @@ def pager_of(siblings: list[int], turn_id: int) -> Pager | None:
         return None
     position = siblings.index(turn_id) + 1
     padded = [None, *siblings, None]
-    return Pager(position, len(siblings), padded[position - 1], padded[position + 1])
+    return Pager(position, len(siblings), padded[position - 1], padded[position + 1], siblings[0])
