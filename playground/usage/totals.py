@@ -1,19 +1,30 @@
 """The ledger, added up."""
 
 from collections import defaultdict
-from collections.abc import Callable, Hashable, Iterable
+from collections.abc import Callable, Hashable, Iterable, Sequence
 from dataclasses import dataclass
-from datetime import date, timedelta
+from datetime import date, datetime, time, timedelta
 from decimal import Decimal
 from typing import NamedTuple, TypeVar
 
-from django.db.models import Count, F, Q, QuerySet, Sum
+from django.db import connection
+from django.utils import timezone
 
-from playground.gemini.reply import Status
-from playground.runs.models import Spending
-from playground.usage.days import Period
+from playground.accounts.models import User
+from playground.teams.models import Team
 
 Key = TypeVar("Key", bound=Hashable)
+
+# Each day is a range of the index. On SQLite, Django's own date functions call Python for every row.
+_LINES = """
+    WITH days(number, starts, ends) AS (VALUES {days})
+    SELECT number, model, is_simulated, user_id, COUNT(*), COUNT(*) FILTER (WHERE status = 'failed'),
+        SUM(input_tokens), SUM(output_tokens + thinking_tokens), SUM(cost), COUNT(cost),
+        COUNT(first_token_ms), SUM(first_token_ms), SUM(total_ms) FILTER (WHERE first_token_ms IS NOT NULL)
+    FROM days CROSS JOIN runs_spending
+    WHERE {payer} = %s AND spent_at >= starts AND spent_at < ends AND status != 'running'
+    GROUP BY number, model, is_simulated, user_id
+"""
 
 
 class Totals(NamedTuple):
@@ -51,28 +62,28 @@ class Line:
     totals: Totals
 
 
-def lines_of(ledger: QuerySet[Spending], period: Period) -> list[Line]:
-    """One for each day, model and person. What running replies have reserved is not spent yet."""
-    ended = ledger.filter(spent_at__gte=period.midnight(0), spent_at__lt=period.midnight(period.length))
-    groups = ended.exclude(status=Status.RUNNING).annotate(day=period.day_index("spent_at"))
-    rows = groups.values_list("day", "model", "is_simulated", "user").annotate(
-        runs=Count("*"),
-        failed=Count("status", filter=Q(status=Status.FAILED)),
-        sent=Sum("input_tokens"),
-        written=Sum(F("output_tokens") + F("thinking_tokens")),
-        dollars=Sum("cost", default=0),
-        priced=Count("cost"),
-        answered=Count("first_token_ms"),
-        waited=Sum("first_token_ms", default=0),
-        took=Sum("total_ms", filter=Q(first_token_ms__isnull=False), default=0),
-    )
+def lines_of(payer: User | Team, days: Sequence[date]) -> list[Line]:
+    """One for each of the reader's days, model and person. What running replies have reserved is not spent yet."""
+    if isinstance(payer, Team):
+        column, payer_id = "team_id", Team._meta.pk.get_db_prep_value(payer.pk, connection)
+    else:
+        column, payer_id = "user_id", payer.pk
+    bounds = [_midnight(day + timedelta(after)) for day in days for after in (0, 1)]
+    listed = ", ".join(f"({number}, %s, %s)" for number in range(len(days)))
+    with connection.cursor() as cursor:
+        cursor.execute(_LINES.format(days=listed, payer=column), [*bounds, payer_id])
+        rows = cursor.fetchall()
     lines = []
-    for day, model, is_simulated, user_id, runs, failed, sent, written, dollars, priced, *times in rows:
+    for number, model, is_simulated, user_id, runs, failed, sent, written, dollars, priced, *times in rows:
         # The sandbox bills nobody.
-        cost, unpriced = (Decimal(), 0) if is_simulated else (dollars, runs - priced)
-        totals = Totals(runs, failed, sent, written, cost, unpriced, *times)
-        lines.append(Line(period.first + timedelta(day), model, is_simulated, user_id, totals))
+        cost, unpriced = (Decimal(), 0) if is_simulated else (round(Decimal(dollars or 0), 9), runs - priced)
+        totals = Totals(runs, failed, int(sent), int(written), cost, unpriced, *(each or 0 for each in times))
+        lines.append(Line(days[number], model, bool(is_simulated), user_id, totals))
     return lines
+
+
+def _midnight(day: date) -> object:
+    return connection.ops.adapt_datetimefield_value(timezone.make_aware(datetime.combine(day, time())))
 
 
 def added(totals: Iterable[Totals]) -> Totals:

@@ -21,7 +21,8 @@ _COLUMNS = ["runs", "failed", "input_tokens", "output_tokens", "cost", "unpriced
 @require_GET
 def page(request: SignedInRequest) -> HttpResponse:
     form = UsageForm(request.GET, request.user)
-    days, lines = form.period.days, lines_of(form.ledger, form.period)
+    days = form.period
+    lines = lines_of(form.payer, days)
     by_day = grouped(lines, lambda line: line.day)
     whole, by = added(by_day.values()), form.cleaned_data["by"]
     if by == "day":
@@ -35,7 +36,7 @@ def page(request: SignedInRequest) -> HttpResponse:
 @require_GET
 def download(request: SignedInRequest) -> HttpResponse:
     form = UsageForm(request.GET, request.user)
-    lines = sorted(lines_of(form.ledger, form.period), key=lambda line: (line.day, line.model))
+    lines = sorted(lines_of(form.payer, form.period), key=lambda line: (line.day, line.model))
     names = _names_in(lines)
     rows = [
         [
@@ -48,7 +49,7 @@ def download(request: SignedInRequest) -> HttpResponse:
     return HttpResponse(
         as_csv([["day", "model", "simulated", "member", *_COLUMNS], *rows]),
         content_type="text/csv; charset=utf-8",
-        headers={"Content-Disposition": content_disposition_header(True, f"usage-{form.period.days[-1]}.csv")},
+        headers={"Content-Disposition": content_disposition_header(True, f"usage-{form.period[-1]}.csv")},
     )
 
 

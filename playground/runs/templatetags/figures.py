@@ -3,7 +3,6 @@
 from decimal import Decimal
 
 from django import template
-from django.utils.formats import number_format
 from django.utils.translation import gettext as _
 
 register = template.Library()
@@ -11,7 +10,7 @@ register = template.Library()
 
 @register.filter
 def count(number: int) -> str:
-    return number_format(number, force_grouping=True)
+    return f"{number:,}"
 
 
 @register.filter
