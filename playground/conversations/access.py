@@ -1,4 +1,7 @@
-"""Who may read, edit and manage a conversation and what is in it. Forbidden and absent get the same answer."""
+"""Who may read, edit and manage a conversation and what is in it. Forbidden and absent get the same answer.
+
+What is in the trash is absent for everyone. Its owner reaches it only through `trashed_conversations`.
+"""
 
 from uuid import UUID
 
@@ -14,25 +17,34 @@ _OF_TURN = "thread__conversation__"
 _OF_RUN = f"turn__{_OF_TURN}"
 
 
+def _kept(path: str = "") -> Q:
+    return Q(**{f"{path}trashed_at": None})
+
+
 def _shared_with(user: User, path: str = "") -> Q:
     return Q(**{f"{path}team__in": Membership.objects.filter(user=user).values("team")})
 
 
 def _readable(user: User, path: str = "") -> Q:
-    return Q(**{f"{path}owner": user}) | _shared_with(user, path)
+    return (Q(**{f"{path}owner": user}) | _shared_with(user, path)) & _kept(path)
 
 
 def _editable(user: User, path: str = "") -> Q:
     teams = Membership.objects.filter(user=user, role__in=WORKING_ROLES).values("team")
-    return Q(**{f"{path}owner": user}) | Q(**{f"{path}team_can_edit": True, f"{path}team__in": teams})
+    as_member = Q(**{f"{path}team_can_edit": True, f"{path}team__in": teams})
+    return (Q(**{f"{path}owner": user}) | as_member) & _kept(path)
 
 
 def own_conversations(user: User) -> QuerySet[Conversation]:
-    return Conversation.objects.filter(owner=user)
+    return Conversation.objects.filter(_kept(), owner=user)
+
+
+def trashed_conversations(user: User) -> QuerySet[Conversation]:
+    return Conversation.objects.filter(owner=user, trashed_at__isnull=False)
 
 
 def teammates_conversations(user: User) -> QuerySet[Conversation]:
-    return Conversation.objects.filter(_shared_with(user)).exclude(owner=user)
+    return Conversation.objects.filter(_shared_with(user), _kept()).exclude(owner=user)
 
 
 def readable_conversations(user: User) -> QuerySet[Conversation]:
@@ -52,6 +64,8 @@ def editable_conversation(user: User, id: UUID) -> Conversation:
 
 
 def can_edit(user: User, conversation: Conversation) -> bool:
+    if conversation.trashed_at:
+        return False
     return conversation.owner_id == user.pk or Conversation.objects.filter(_editable(user), pk=conversation.pk).exists()
 
 

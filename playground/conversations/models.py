@@ -20,15 +20,41 @@ class Conversation(models.Model):
     active_at = models.DateTimeField(default=timezone.now)
     team = models.ForeignKey(Team, models.SET_NULL, null=True, blank=True, related_name="conversations", db_index=False)
     team_can_edit = models.BooleanField(default=False)
+    trashed_at = models.DateTimeField(null=True, blank=True)
 
     class Meta:
-        indexes = [models.Index(fields=["owner", "-active_at"]), models.Index(fields=["team", "-active_at"])]
+        indexes = [
+            models.Index(fields=["owner", "-active_at"]),
+            models.Index(fields=["team", "-active_at"]),
+            models.Index(fields=["trashed_at"], condition=models.Q(trashed_at__isnull=False), name="trashed"),
+        ]
 
     def __str__(self) -> str:
         return self.title
 
     def get_absolute_url(self) -> str:
         return reverse("workbench:conversation", args=[self.pk])
+
+
+class Shelf(models.TextChoices):
+    PINNED = "pinned"
+    ARCHIVED = "archived"
+
+
+class Shelving(models.Model):
+    """One person's choice to keep a conversation at the top of their list, or out of it."""
+
+    conversation = models.ForeignKey(Conversation, on_delete=models.CASCADE, related_name="shelvings")
+    user = models.ForeignKey(settings.AUTH_USER_MODEL, on_delete=models.CASCADE, related_name="+", db_index=False)
+    shelf = models.CharField(max_length=8, choices=Shelf)
+    shelved_at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["user", "conversation"], name="one_shelf")]
+        indexes = [models.Index(fields=["user", "shelf", "-shelved_at"])]
+
+    def __str__(self) -> str:
+        return f"Shelving {self.pk}"
 
 
 class Lane(models.Model):
