@@ -82,12 +82,12 @@ def lines_of(payer: User | Team, days: Sequence[date]) -> list[Line]:
     return lines
 
 
-def _midnight(day: date) -> object:
+def _midnight(day: date) -> str | None:
     return connection.ops.adapt_datetimefield_value(timezone.make_aware(datetime.combine(day, time())))
 
 
 def added(totals: Iterable[Totals]) -> Totals:
-    return Totals(*map(sum, zip(*totals, strict=True)))
+    return Totals._make(map(sum, zip(Totals(), *totals, strict=True)))
 
 
 def grouped(lines: Iterable[Line], key: Callable[[Line], Key]) -> dict[Key, Totals]:
