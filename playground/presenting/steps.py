@@ -49,7 +49,7 @@ def _step(turn_ids: list[int], audience: Audience) -> dict[str, Any]:
         "html": entry.reply or render_text_safely("presenting/_prompt.html", {"entry": entry}),
         "is_reply": run is not None,
         "is_running": bool(run and run.is_running),
-        "replay": _replay(run, audience) if run and not run.is_running else None,
+        "replay": _replay(run, audience) if run and not (run.is_running or run.origin) else None,
     }
 
 

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
+from uuid import UUID
 
 from playground.files.models import Attachment
 from playground.gemini.errors import Kind
@@ -9,7 +10,7 @@ from playground.gemini.json_types import JsonObject
 from playground.gemini.protocols import read_reply
 from playground.gemini.reply import Reply, Status
 from playground.gemini.seam import Message
-from playground.runs.models import BY_HAND, Turn, TurnFile
+from playground.runs.models import BY_HAND, Run, Turn, TurnFile
 
 _HISTORY_FIELDS = (
     *("pk", "role", "protocol", "content", "run__status", "run__failure", "run__drops_signatures"),
@@ -57,6 +58,11 @@ def files_of(turn_ids: Sequence[int]) -> defaultdict[int, dict[str, Attachment]]
     for link in TurnFile.objects.filter(turn_id__in=turn_ids).select_related("attachment"):
         files[link.turn_id][str(link.attachment_id)] = link.attachment
     return files
+
+
+def last_connection_id(branch: Sequence[int]) -> UUID | None:
+    """That of the last reply on the branch that a request made."""
+    return Run.objects.filter(pk__in=branch, origin="").order_by("pk").values_list("connection_id", flat=True).last()
 
 
 def refuses_prompt(failure: JsonObject | None, reply: Reply) -> bool:

@@ -46,7 +46,9 @@ def follow_branch(conversation: Conversation, prompt: Turn, run: Run, **signal: 
     if "answers" in prompt.content:
         # Results that the upstream refused are given again beside the first ones.
         is_retried |= Q(tip__parent__parent=prompt.parent_id, tip__run__status=Status.FAILED)
-    links = conversation.links.open().filter(is_retried | Q(tip=prompt.parent_id), is_live=True)
+    # An edit of an unfinished reply is another branch, and no retry.
+    goes_on = Q(tip=prompt.parent_id) if run.origin else is_retried | Q(tip=prompt.parent_id)
+    links = conversation.links.open().filter(goes_on, is_live=True)
     if (followed_from := signal.get("followed_from")) is not None:
         links = links.filter(tip__in=followed_from)
     for link in links:

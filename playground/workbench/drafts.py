@@ -43,7 +43,7 @@ def first_draft(user: User, connections: Sequence[Connection]) -> JsonObject:
     """What was typed into a new conversation, over the last connection and model."""
     saved = FirstDraft.objects.filter(owner=user).first() or FirstDraft()
     draft: JsonObject = {"model": DEFAULT_MODEL, "stream": "on"} | saved.draft
-    own_runs = Run.objects.filter(user=user, turn__author=user, is_for_guest=False)
+    own_runs = Run.objects.filter(user=user, turn__author=user, is_for_guest=False, origin="")
     if last := own_runs.order_by("pk").values("connection_id", "settings", "started_at").last():
         used = {"connection": str(last["connection_id"]), "model": last["settings"]["model"]}
         is_stale = (

@@ -1,3 +1,6 @@
+/** What happens in the editor of a turn is for its tray, and all else for the page's. */
+export const isFor = (tray, target) => (target.closest?.(".turn-editor") ?? null) === tray.closest(".turn-editor");
+
 /** Hand the tray the files that are picked in its form, or pasted or dropped anywhere on the page. */
 export function takeFiles(tray, signal) {
   const form = tray.closest("form");
@@ -9,7 +12,7 @@ export function takeFiles(tray, signal) {
   }, { signal });
 
   addEventListener("paste", (event) => {
-    if (document.querySelector("dialog[open]") || !holdsOnlyFiles(event.clipboardData)) return;
+    if (document.querySelector("dialog[open]") || !isFor(tray, event.target) || !holdsOnlyFiles(event.clipboardData)) return;
     event.preventDefault();
     tray.addFiles(event.clipboardData.files);
   }, { signal });
@@ -28,7 +31,7 @@ function takeDrops(tray, signal) {
   let entered = null;
   const show = (target) => {
     entered = target;
-    tray.toggleAttribute("data-dropping", target !== null);
+    tray.toggleAttribute("data-dropping", target !== null && isFor(tray, target));
   };
   const onFiles = (name, handle) => addEventListener(name, (event) => {
     if (!event.dataTransfer?.types.includes("Files")) return;
@@ -40,9 +43,9 @@ function takeDrops(tray, signal) {
   onFiles("dragover", ({ target }) => show(target));
   // The next element is entered before the last one is left, so leaving the latest means leaving the page.
   onFiles("dragleave", ({ target }) => target === entered && show(null));
-  onFiles("drop", ({ dataTransfer }) => {
+  onFiles("drop", ({ dataTransfer, target }) => {
     show(null);
-    tray.addFiles(dataTransfer.files);
+    if (isFor(tray, target)) tray.addFiles(dataTransfer.files);
   });
   // No pointer moves during a drag. This ends one whose element a streaming reply replaced.
   addEventListener("pointermove", () => entered && show(null), { signal });

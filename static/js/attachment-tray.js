@@ -1,7 +1,7 @@
 import { askForChip } from "./attachment-dialog.js";
 import { indexOf, makeSortable } from "./attachment-order.js";
 import { chipsIn, get, post, upload } from "./attachment-requests.js";
-import { takeFiles } from "./attachment-sources.js";
+import { isFor, takeFiles } from "./attachment-sources.js";
 import { showProblem } from "./toasts.js";
 
 // Problems that sending the same file again may cure.
@@ -28,7 +28,7 @@ class AttachmentTray extends HTMLElement {
     }, { signal });
     document.addEventListener("click", ({ target }) => {
       const id = target.closest("[data-attach-id]")?.dataset.attachId;
-      if (id) this.#addStored(id);
+      if (id && isFor(this, target)) this.#addStored(id);
     }, { signal });
   }
 

@@ -40,11 +40,11 @@ async function fetchNews() {
 function showTurns({ turns, swap, pagers = {}, notice: said }) {
   if (turns) htmx.swap("#turns", turns, { swapStyle: swap });
   for (const [id, html] of Object.entries(pagers)) {
-    const turn = document.getElementById(`turn-${id}`);
-    const [old, pager] = [turn?.querySelector(":scope > .pager"), document.createRange().createContextualFragment(html).firstElementChild];
-    if (!turn || old?.textContent === pager.textContent) continue;
+    const tools = document.querySelector(`#turn-${id} > .turn-tools`);
+    const [old, pager] = [tools?.querySelector(".pager"), document.createRange().createContextualFragment(html).firstElementChild];
+    if (!tools || old?.textContent === pager.textContent) continue;
     old?.remove();
-    htmx.process(turn.appendChild(pager));
+    htmx.process(tools.insertBefore(pager, tools.firstChild));
   }
   if (said && !notice.querySelector("[data-branched]")) {
     notice.innerHTML = said;

@@ -9,12 +9,22 @@ export function showProblem(text) {
 
 /** Tell of something that happened elsewhere. It stays until it is dismissed. */
 export function showNews(text, linkText, href) {
-  const toast = addToast();
   const line = document.createElement("p");
   line.append(`${text} `, Object.assign(document.createElement("a"), { href, textContent: linkText }));
-  toast.querySelector("div").replaceChildren(line);
+  goodToast().querySelector("div").replaceChildren(line);
+}
+
+export function showDone(text) {
+  const toast = goodToast();
+  toast.querySelector("div").textContent = text;
+  setTimeout(() => toast.remove(), SECONDS_SHOWN * 1000);
+}
+
+function goodToast() {
+  const toast = addToast();
   toast.classList.remove("bad");
   toast.querySelector(".icon").classList.replace("icon-circle-alert", "icon-check");
+  return toast;
 }
 
 function addToast() {

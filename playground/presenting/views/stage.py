@@ -16,8 +16,8 @@ from playground.presenting.audiences import projector
 from playground.presenting.forms import QuestionForm
 from playground.presenting.outlines import outline_of
 from playground.presenting.steps import step_response
-from playground.runs.branches import Tree
-from playground.runs.models import Run, Turn, TurnFile
+from playground.runs.branches import Tree, last_connection_id
+from playground.runs.models import Turn, TurnFile
 from playground.sharing.serving import file_response
 from playground.sharing.titles import title_of_branch
 
@@ -33,7 +33,7 @@ def present(request: SignedInRequest, id: UUID) -> HttpResponse:
     conversation = readable_conversation(request.user, id)
     branch = branch_to(conversation, place_of(request.user, conversation).tip_id)
     may_ask = can_edit(request.user, conversation)
-    last_used = Run.objects.filter(pk=branch[-1]).values_list("connection_id", flat=True).first()
+    last_used = last_connection_id(branch)
     context = {
         "conversation": conversation,
         "title": title_of_branch(conversation, branch[-1]),

@@ -12,8 +12,10 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_GET, require_http_methods, require_POST
 
 from playground.accounts.requests import SignedInRequest
+from playground.runs.branches import last_connection_id
 from playground.runs.models import Run
 from playground.sharing.access import own_link
+from playground.sharing.branch import branch_of
 from playground.sharing.models import Link
 from playground.visitors import switching
 from playground.visitors.access import guest_connection
@@ -83,5 +85,5 @@ def _proposed_trial(link: Link) -> tuple[Trial, Run | None]:
     trial = Trial.objects.filter(link=link).first() or Trial(link=link)
     source = None if trial.is_on else Run.objects.get(pk=link.tip_id)
     if source:
-        trial.connection_id, trial.source_settings = source.connection_id, source.settings
+        trial.connection_id, trial.source_settings = last_connection_id(branch_of(link)), source.settings
     return trial, source
