@@ -15,12 +15,12 @@ def parse_json(text: str) -> Any:
         value = json.loads(text)
     except RecursionError:
         raise ValueError("Nested too deeply") from None
-    if text.count("{") + text.count("[") > NESTING_LEVELS and _is_too_deep(value):
+    if text.count("{") + text.count("[") > NESTING_LEVELS and is_too_deep(value):
         raise ValueError("Nested too deeply")
     return value
 
 
-def _is_too_deep(value: object) -> bool:
+def is_too_deep(value: object) -> bool:
     level = [value]
     for _ in range(NESTING_LEVELS):
         holders = (item.values() if isinstance(item, dict) else item for item in level if isinstance(item, dict | list))

@@ -45,6 +45,14 @@ class DocumentTurn:
 
 
 @dataclass
+class Lineage:
+    """The other files that AI Studio says a file branches from and into. Each is a name, by its `promptId`."""
+
+    parents: dict[str, str] = field(default_factory=dict)
+    children: dict[str, str] = field(default_factory=dict)
+
+
+@dataclass
 class Document:
     """One line of turns. A last user turn stays in `turns`: storing makes it the unsent prompt, with its files."""
 
@@ -58,6 +66,7 @@ class Document:
     notes: list[Note] = field(default_factory=list)
     branches: list["Document"] = field(default_factory=list)
     """Other lines of the same conversation. The turns that they start with in common are stored once."""
+    lineage: Lineage = field(default_factory=Lineage)
 
     def note(self, text: str) -> None:
         self.notes.append(Note(text))
