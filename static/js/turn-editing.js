@@ -43,7 +43,7 @@ function startEditor({ id }, html) {
     async send({ dataset: { runs } }) {
       if (tray && !(await tray.settled())) return editor.showError(form.dataset.uploadFailed);
       turnsAfter = runs ? 1 : document.querySelectorAll(`#${id} ~ .turn`).length;
-      return runs ? sendResults(runs, typed()) : moveBy(form.action, typed());
+      return runs ? sendResults(form, typed(), runs) : moveBy(form.action, typed());
     },
     close: () => close([...turns.querySelectorAll(".turn")].at(-1 - turnsAfter)),
   });
