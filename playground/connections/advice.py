@@ -79,6 +79,7 @@ ADVICE = {
         _("Check that the base URL is the API's address and not a web page's, then retry."),
         True,
     ),
+    Kind.NOT_SENT: Advice(_("The request was not sent"), _("It cost nothing. See to the cause, then retry.")),
     Kind.EMPTY: Advice(_("The answer held no reply"), _("Retry. If it happens again, check the base URL."), True),
     Kind.ENDLESS: Advice(
         _("The reply grew past this server's limit"), _("What arrived is kept. Set a limit on output tokens and retry.")

@@ -111,9 +111,9 @@ def change_draft(place: Place, changes: JsonObject) -> None:
 
 
 @transaction.atomic
-def move_to(user: User, conversation: Conversation, tip_id: int) -> None:
+def move_to(user: User, conversation: Conversation, tip_id: int, letter: str = "") -> None:
     Conversation.objects.select_for_update().filter(pk=conversation.pk).exists()
-    seat = _place(user.pk, conversation).seat
+    seat = _place(user.pk, conversation, letter).seat
     seat.tip_id = tip_id
     seat.save(update_fields=["tip"] if seat.pk else None)
 

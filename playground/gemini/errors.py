@@ -46,6 +46,7 @@ class Kind(StrEnum):
     TIMEOUT = "timeout"
     CUT = "cut"
     # Failures of this server.
+    NOT_SENT = "not-sent"
     SHUTDOWN = "shutdown"
     INTERNAL = "internal"
 

@@ -70,6 +70,7 @@ class Origin(models.TextChoices):
     EDITED = "edited", _("edited by hand")
     IMPORTED = "imported", _("imported")
     CARRIED = "carried", _("carried over")
+    REFUSED = "refused", _("not sent")
 
 
 BY_HAND = (Origin.WRITTEN, Origin.EDITED)

@@ -8,10 +8,11 @@ const ANY_ID = "00000000-0000-0000-0000-000000000000";
 export class ResultsForm {
   #form;
   #uploads = new Set();
-  #place = `${location.pathname}results`;
+  #place;
 
   constructor(form) {
     this.#form = form;
+    this.#place = `${location.pathname}results${form.closest("[data-lane]")?.dataset.lane ?? ""}`;
     this.#restore();
     form.addEventListener("input", () => this.#keep());
     form.addEventListener("change", ({ target }) => {
@@ -103,7 +104,7 @@ export class ResultsForm {
     for (const { prefix, id } of this.#images) (values[`${prefix}-images`] ??= []).push(id);
     for (const feedback of this.#form.querySelectorAll(".feedback")) feedback.replaceChildren();
     this.#form.classList.add("htmx-request");
-    await sendResults(this.#form.action, values);
+    await sendResults(this.#form, values);
     this.#form.classList.remove("htmx-request");
     this.#markErrors();
   }

@@ -23,7 +23,11 @@ customElements.define("call-results", class extends HTMLElement {
   }
 
   get #isLast() {
-    return this.isConnected && !this.closest(".turn").nextElementSibling;
+    return this.isConnected && !this.closest(".turn").nextElementSibling && !this.closest("[data-past]");
+  }
+
+  get #lane() {
+    return this.closest("[data-lane]")?.dataset.lane;
   }
 
   async #ask() {
@@ -31,7 +35,8 @@ customElements.define("call-results", class extends HTMLElement {
     if (!this.#isLast) return;
     this.#asks += 1;
     try {
-      const response = await fetch(this.dataset.url + (this.#asks > PATIENT_ASKS ? "?now" : ""), { redirect: "manual" });
+      const query = new URLSearchParams({ ...(this.#lane && { lane: this.#lane }), ...(this.#asks > PATIENT_ASKS && { now: "" }) });
+      const response = await fetch(this.dataset.url + (query.size ? `?${query}` : ""), { redirect: "manual" });
       if (!response.ok) return showRequestProblem(response.status || 401);
       await this.#take(response, await response.text());
     } catch {
@@ -47,6 +52,7 @@ customElements.define("call-results", class extends HTMLElement {
   async #take({ status, headers }, html) {
     if (!this.#isLast) return;
     const swapStyle = headers.get("HX-Reswap");
+    if (swapStyle && this.#lane) return dispatchEvent(new Event("lanes-changed"));
     if (swapStyle) return htmx.swap("#turns", html, { swapStyle });
     if (this.firstElementChild) return;
     this.toggleAttribute("data-mocking", status === 202);

@@ -26,27 +26,36 @@ export function run({ dropsCalls = false } = {}) {
   });
 }
 
-function runAgain({ rerun: url, limit, unsigned }) {
+/** In a comparison, what is sent from a lane goes with that lane's settings, and waits for no other lane. */
+function sendFrom(element, work) {
+  const lane = element.closest("[data-lane]");
   return send(() => inTurn(async () => {
+    if (!lane || (await (await import("./compare-board.js")).chooseLane(lane.dataset.lane))) await work();
+  }), lane ?? document);
+}
+
+function runAgain(button) {
+  const { rerun: url, limit, unsigned } = button.dataset;
+  return sendFrom(button, async () => {
     if (limit) fill({ max_output_tokens: limit });
     const accepted = await submit(url, { ...postedValues(), without_signatures: unsigned === undefined ? "" : "on" });
     if (accepted) prompt.focus();
-  }));
+  });
 }
 
-export function sendResults(url, results) {
-  return send(() => inTurn(async () => {
+export function sendResults(form, results, url = form.action) {
+  return sendFrom(form, async () => {
     if (!(await submit(url, { ...postedValues(), ...results }))) return;
     // The server leaves the new text of the mock results here, if some were saved.
     if (sender.textContent) fill({ mock_results: sender.textContent });
     sender.replaceChildren();
     prompt.focus();
-  }));
+  });
 }
 
-async function send(work) {
+async function send(work, scope = document) {
   if (isSending) return;
-  if (ownReplies().length) return showProblem("busy");
+  if (ownReplies().some((reply) => scope.contains(reply))) return showProblem("busy");
   isSending = true;
   feedback.replaceChildren();
   runButton.classList.add("htmx-request");
@@ -70,8 +79,8 @@ function submit(url, values) {
 
 /** Put the prompt that a reply answered back in the box, above whatever is there. Results go back in their form. */
 async function reusePrompt(reply) {
-  const before = reply.closest(".turn").previousElementSibling;
-  if (before.dataset.results) return post(before.dataset.results, sender, {}, { target: "#turns" });
+  const before = reply.closest(".turn").previousElementSibling ?? reply.closest(".round");
+  if (before.dataset.results) return post(before.dataset.results, sender, { lane: reply.closest("[data-lane]")?.dataset.lane ?? "" }, { target: "#turns" });
   const sent = before.querySelector(".prompt");
   const text = sent.querySelector("[data-prompt]")?.textContent ?? "";
   if (!prompt.value.startsWith(text)) fill({ prompt: [text, prompt.value].filter(Boolean).join("\n\n") });
@@ -113,7 +122,7 @@ stopButton.addEventListener("click", () => {
 });
 addEventListener("click", (event) => {
   const button = event.target.closest("[data-rerun]");
-  if (button && event.detail < 2) runAgain(button.dataset);
+  if (button && event.detail < 2) runAgain(button);
   if (event.target.closest("[data-drop-calls]")) {
     prompt.focus();
     run({ dropsCalls: true });

@@ -1,5 +1,6 @@
-// The browser's copies of a draft. Each is {edits, bases, sent}: the fields that were changed, what the server had for
-// each of them, and the Run that was on its way. A tab keeps all its own edits, so that another tab cannot take them
+// The browser's copies of a draft. Each is {edits, bases, sent, lane}: the fields that were changed, what the server had
+// for each of them, the Run that was on its way, and the lane of a comparison.
+// A tab keeps all its own edits, so that another tab cannot take them
 // away; the browser keeps those that the server lacks, in case the tab is closed.
 const { user } = document.getElementById("composer").dataset;
 const keyOf = (path) => `draft:${user}:${path}`;

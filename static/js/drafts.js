@@ -1,6 +1,7 @@
 // Saves the form as it is typed, and brings back what the server does not have.
 import { readCopies, writeCopies } from "./draft-copies.js";
-import { fill, forms, inTurn, isShared, markErrors, post, postedValues, showProblem, tray, typedValues } from "./workbench-form.js";
+import { showRequestProblem } from "./toasts.js";
+import { fill, forms, inTurn, isShared, markErrors, position, post, postedValues, showProblem, tray, typedValues } from "./workbench-form.js";
 
 const SAVE_AFTER_MS = 400;
 const TRY_AGAIN_MS = 5000;
@@ -46,18 +47,37 @@ function editsOf(changed) {
 
 export function saveSoon(delay = SAVE_AFTER_MS) {
   clearTimeout(timer);
-  timer = setTimeout(() => inTurn(async () => {
-    const save = (edits) => post(forms[1].dataset.draftUrl, saver, { ...postedValues(), ...edits }, { swap: "none" });
-    if (await handOver(save, { skipsDisputed: true })) markErrors();
-    else saveSoon(TRY_AGAIN_MS);
-  }), delay);
+  timer = setTimeout(() => inTurn(() => saveNow()), delay);
+}
+
+/** Call it in turn. Resolves to whether the server took the draft. */
+export async function saveNow({ isQuiet = true } = {}) {
+  clearTimeout(timer);
+  let status;
+  const save = async (edits) => (status = await post(forms[1].dataset.draftUrl, saver, { ...postedValues(), ...edits }, { swap: "none" }));
+  if (await handOver(save, { skipsDisputed: true })) {
+    markErrors();
+    dispatchEvent(new Event("draft-saved"));
+    return true;
+  }
+  if (!isQuiet) showRequestProblem(status);
+  saveSoon(TRY_AGAIN_MS);
+  return false;
+}
+
+/** These fields now hold another lane's settings, as the server has them. */
+export function adopt(names) {
+  Object.assign(saved, pick(current(), names.filter((name) => name in saved)));
+  for (const name of names) editedHere.delete(name);
+  keepCopies();
+  saveSoon(0);
 }
 
 function keepCopies() {
   const values = current();
   const changed = changedNames(values);
   editedHere = new Set([...editedHere, ...changed]);
-  const copyOf = (names) => ({ edits: pick(values, names), bases: pick(saved, changed), sent });
+  const copyOf = (names) => ({ edits: pick(values, names), bases: pick(saved, changed), sent, lane: position().lane });
   const unsaved = changed.length ? copyOf(changed) : hasUnsavedCopy ? null : undefined;
   writeCopies(location.pathname, { ofTab: editedHere.size || sent ? copyOf(editedHere) : null, unsaved });
   hasUnsavedCopy = changed.length > 0;
@@ -83,6 +103,7 @@ async function restore({ ofTab, unsaved }) {
       else copy.edits = {};
     }
     for (const [name, value] of Object.entries(copy.edits)) {
+      if (copy.lane !== position().lane && name !== "prompt" && name !== "attachments") continue;
       if (isShared() && !isPersonal(name)) {
         // An edit that was saved gives way to the team's since. One that was not is judged against its base.
         if (name in copy.bases) [edits[name], saved[name]] = [value, copy.bases[name]];

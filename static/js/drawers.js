@@ -4,7 +4,7 @@ const buttonOf = (drawer) => document.querySelector(`.topbar [data-drawer="${dra
 export function setDrawer(drawer, open) {
   if (open && !buttonOf(drawer).checkVisibility()) return;
   drawer.classList.toggle("open", open);
-  document.getElementById("main").inert = open;
+  document.getElementById("main").inert = open && getComputedStyle(drawer).position === "fixed";
   buttonOf(drawer).setAttribute("aria-expanded", open);
   (open ? drawer.querySelector("a, button") : buttonOf(drawer)).focus();
 }

@@ -10,7 +10,7 @@ const watched = new Map();
 let offlineTimer;
 
 const replyOf = (run) => document.getElementById(`r${run}`);
-export const runningReplies = () => [...turns.querySelectorAll(":scope > .turn > [data-status=running]")];
+export const runningReplies = () => [...document.querySelectorAll(":is(#turns, [data-watched]) .turn > [data-status=running]")];
 
 function watch(run) {
   watched.set(run, { reply: replyOf(run), number: null });

@@ -1,7 +1,6 @@
 // Brings in what teammates have done: their turns, their branches and their settings.
-import { csrfToken } from "./requests.js";
 import { socket } from "./socket.js";
-import { fill, inTurn, isShared, position } from "./workbench-form.js";
+import { fill, inTurn, isShared, position, postForm } from "./workbench-form.js";
 
 const TRY_AGAIN_MS = 3000;
 const [standing, notice, composer] = ["standing", "branch-notice", "composer"].map((id) => document.getElementById(id));
@@ -18,17 +17,16 @@ export function catchUp() {
 
 async function fetchNews() {
   isWaiting = false;
-  const { conversation, tip } = position();
-  const response = await fetch(`/c/${conversation}/news/`, {
-    method: "POST",
-    redirect: "manual",
-    headers: { "X-CSRFToken": csrfToken(), "X-Background": "1" },
-    body: new URLSearchParams({ tip, known: standing.dataset.known }),
-  });
-  if (response.status >= 500) throw new Error(`HTTP ${response.status}`);
+  const { conversation, ...place } = position();
+  const response = await postForm(`/c/${conversation}/news/`, { ...place, known: standing.dataset.known });
+  if (response.type === "opaqueredirect") return;
+  if (!response.status || response.status >= 500) throw new Error(`HTTP ${response.status}`);
   if (!response.ok) return;
   const news = await response.json();
-  if (position().tip !== tip) return catchUp();
+  if (position().tip !== place.tip) return catchUp();
+  // A comparison has begun or ended, or this lane is gone.
+  if (news.lane !== place.lane) return location.reload();
+  if (news.lane) dispatchEvent(new Event("lanes-changed"));
   standing.dataset.known = news.known;
   document.querySelector("#title-bar h1").textContent = news.title;
   showTurns(news);
@@ -62,7 +60,7 @@ function showConnection(connection) {
 socket.addEventListener("push", ({ detail: { grew, settings, renamed, behind } }) => {
   if (grew || settings || renamed || behind) catchUp();
 });
-addEventListener("settings-conflict", catchUp);
+for (const type of ["settings-conflict", "lane-chosen"]) addEventListener(type, catchUp);
 notice.addEventListener("click", ({ target }) => { if (target.closest("[data-dismiss]")) notice.replaceChildren(); });
 // Someone who moves to another branch has no more use for it.
 addEventListener("htmx:afterRequest", ({ detail }) => {

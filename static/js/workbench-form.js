@@ -1,4 +1,6 @@
 // The workbench's form stands in three places on the page. This reads and fills it as one. A reader has no composer.
+import { csrfToken } from "./requests.js";
+
 export const forms = ["instruction", "composer", "settings"].map((id) => document.getElementById(id)).filter(Boolean);
 export const tray = document.querySelector("attachment-tray");
 export const prompt = document.getElementById("id_prompt");
@@ -21,7 +23,7 @@ export function postedValues() {
   return { ...typedValues(), attachments: tray.ids, ...position() };
 }
 
-export const position = () => Object.fromEntries([...document.querySelectorAll("#position input")].map(({ name, value }) => [name, value]));
+export const position = () => Object.fromEntries([...document.querySelectorAll("#position input, #lane")].map(({ name, value }) => [name, value]));
 export const isShared = () => document.getElementById("standing").hasAttribute("data-shared");
 
 let queue = Promise.resolve();
@@ -63,6 +65,12 @@ addEventListener("htmx:beforeSwap", ({ detail: { serverResponse } }) => {
   if (!serverResponse.includes('id="model-line"')) return;
   for (const messages of document.querySelectorAll("#instruction .feedback, #settings .feedback")) messages.replaceChildren();
 });
+
+/** Post without touching the page. If no answer comes, the status is 0. */
+export function postForm(url, values) {
+  const headers = { "X-CSRFToken": csrfToken(), "X-Background": "1" };
+  return fetch(url, { method: "POST", redirect: "manual", headers, body: new URLSearchParams(values) }).catch(() => ({ status: 0 }));
+}
 
 /** Post through htmx. Resolves to the HTTP status, which is 0 if no answer came or the browser is sent elsewhere. */
 export async function post(url, source, values, options) {

@@ -41,5 +41,5 @@ def reopen(request: SignedInRequest, id: int) -> HttpResponse:
     """Go back to a reply's calls, after the upstream has refused their results."""
     run = editable_run(request.user, id)
     conversation = Conversation.objects.get(thread=run.turn.thread_id)
-    move_to(request.user, conversation, run.pk)
+    move_to(request.user, conversation, run.pk, request.POST.get("lane", ""))
     return show_branch(request, conversation, run.pk, page_ending_at(request.user, run.turn.thread_id, run.pk))
