@@ -55,16 +55,19 @@ def store_upload(owner: User, name: str, file: IO[bytes]) -> Attachment:
 
 def store_generated(owner_id: int, data: bytes, mime_type: str) -> Attachment:
     """Keeps what a model produced exactly as it came, because it goes back in the next request."""
-    essence = essence_of(mime_type)
-    content = io.BytesIO(data)
-    picture = None
-    if essence in DECODERS:
-        with suppress(ValidationError):
-            picture = read_picture(content)
     kind = kind_of(mime_type)
     noun = kind if kind in (Kind.IMAGE, Kind.AUDIO, Kind.VIDEO) else "document"
     name = f"{noun}-{zlib.crc32(data):08x}.{extension_for(mime_type)}"
-    return _store(Attachment(owner_id=owner_id, name=name, mime_type=mime_type), content, picture)
+    return store_unchanged(Attachment(owner_id=owner_id, name=name, mime_type=mime_type), io.BytesIO(data))
+
+
+def store_unchanged(attachment: Attachment, content: IO[bytes]) -> Attachment:
+    """Save an attachment that has its owner, name and type, with these very bytes."""
+    picture = None
+    if essence_of(attachment.mime_type) in DECODERS and _size_of(content) <= limits.IMAGE_BYTES:
+        with suppress(ValidationError):
+            picture = read_picture(content)
+    return _store(attachment, content, picture)
 
 
 @transaction.atomic

@@ -1,7 +1,7 @@
 """A thread copied for another user, with every branch. It is read first, so that the write is short."""
 
 import json
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from uuid import UUID, uuid4
 
 from playground.accounts.models import User
@@ -14,7 +14,7 @@ from playground.runs.events import Event, Progress, pack, unpack
 from playground.runs.models import Bill, EventLog, Run, Thread, Turn, TurnFile
 
 # A field that is not named here starts afresh, as all that ties a run to an upstream or a process must.
-_TURN_FIELDS = ["author_id", "role", "protocol", "is_mocked", "created_at"]
+_TURN_FIELDS = ["author_id", "byline", "role", "protocol", "is_mocked", "created_at"]
 _RUN_FIELDS = [
     *(field.name for field in Bill._meta.fields),
     *("origin", "is_simulated", "model", "output", "drops_signatures", "is_background", "asks_for_plan"),
@@ -34,7 +34,7 @@ class ThreadCopy:
         self._logs: list[EventLog] = []
         # Turns come before their files, so that a reply which is still running has every file that it names.
         originals = list(Turn.objects.filter(thread=thread_id).select_related("run__log").order_by("pk"))
-        running = {turn.pk: _so_far(turn) for turn in originals if hasattr(turn, "run") and turn.run.is_running}
+        running = replies_so_far(originals)
         self._files = list(TurnFile.objects.filter(turn__thread=thread_id).select_related("attachment"))
         self._file_ids = {str(link.attachment_id): str(uuid4()) for link in self._files}
         connection_ids = set(usable_connections(user).values_list("pk", flat=True))
@@ -75,13 +75,10 @@ class ThreadCopy:
         turn = self._turns[original.pk] = Turn(**{name: getattr(original, name) for name in _TURN_FIELDS})
         if original.parent_id:
             self._parents[original.pk] = original.parent_id
-        content: JsonObject = so_far.fold.content() if so_far else original.content
+        content = original.content
         if hasattr(original, "run"):
-            is_asker = original.run.user_id == self._user.pk
-            content = copied_reply(turn.protocol, content, is_asker)
-            run = self._add_run(original.run, turn, connection_ids)
-            events = so_far.events if so_far else unpack(bytes(original.run.log.packed))
-            self._add_log(run, copied_events(turn.protocol, events, is_asker))
+            content, events = copied_output(original, so_far, self._user)
+            self._add_log(self._add_run(original.run, turn, connection_ids), events)
         turn.content = json.loads(with_file_ids(json.dumps(content), self._file_ids)) if self._files else content
 
     def _add_run(self, original: Run, turn: Turn, connection_ids: Collection[UUID]) -> Run:
@@ -90,7 +87,7 @@ class ThreadCopy:
             turn=turn,
             user=self._user,
             connection_id=original.connection_id if is_usable else None,
-            connection_name=original.connection_name if is_usable or original.user_id == self._user.pk else "",
+            connection_name=copied_connection_name(original, self._user, connection_ids),
             settings=copied_settings(original.settings),
             request={
                 "url": original.request["url"] if is_usable else "",
@@ -108,6 +105,23 @@ class ThreadCopy:
             for event in events
         ]
         self._logs.append(EventLog(run=run, packed=pack(pointed)))
+
+
+def replies_so_far(turns: Iterable[Turn]) -> dict[int, Progress]:
+    """What has been saved of those that are still running."""
+    return {turn.pk: _so_far(turn) for turn in turns if hasattr(turn, "run") and turn.run.is_running}
+
+
+def copied_output(reply: Turn, so_far: Progress | None, user: User) -> tuple[JsonObject, list[Event]]:
+    """A reply's content and events, as this user may take them away."""
+    is_asker = reply.run.user_id == user.pk
+    content = so_far.fold.content() if so_far else reply.content
+    events = so_far.events if so_far else unpack(bytes(reply.run.log.packed))
+    return copied_reply(reply.protocol, content, is_asker), copied_events(reply.protocol, events, is_asker)
+
+
+def copied_connection_name(run: Run, user: User, usable_ids: Collection[UUID]) -> str:
+    return run.connection_name if run.connection_id in usable_ids or run.user_id == user.pk else ""
 
 
 def _so_far(turn: Turn) -> Progress:

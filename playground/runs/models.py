@@ -26,6 +26,8 @@ class Turn(models.Model):
     # Turns only go when their thread does, and following this link would take a query for each.
     parent = models.ForeignKey("self", null=True, on_delete=models.DO_NOTHING, related_name="children")
     author = models.ForeignKey(settings.AUTH_USER_MODEL, null=True, on_delete=models.SET_NULL, related_name="+")
+    byline = models.CharField(max_length=limits.BYLINE_CHARACTERS, blank=True, default="")
+    """The author's name as an imported archive gave it. It is only text, and names no account here."""
     role = models.CharField(max_length=8)
     protocol = models.CharField(max_length=16, default="generate")
     content = PayloadField(default=dict)
@@ -35,6 +37,11 @@ class Turn(models.Model):
 
     def __str__(self) -> str:
         return f"Turn {self.pk}"
+
+    @property
+    def imported_name(self) -> str:
+        """Marked, so that an archive cannot pass its words off as those of someone here."""
+        return _("%(name)s (imported)") % {"name": self.byline} if self.byline else ""
 
 
 class TurnFile(models.Model):

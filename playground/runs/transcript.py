@@ -66,7 +66,9 @@ def entries_of(turn_ids: Sequence[int], audience_of: AudienceOf, tree: Tree | No
         else:
             entry = entry_for(turn, files[turn.pk], audience_of)
         pager = pager_of(tree.siblings(turn.pk), turn.pk) if tree else None
-        entries.append(replace(entry, pager=pager, author_id=turn.author_id, author_name=turn.author_name or ""))
+        entries.append(
+            replace(entry, pager=pager, author_id=turn.author_id, author_name=turn.author_name or turn.imported_name)
+        )
     return _with_contrasts(entries)
 
 
