@@ -68,6 +68,8 @@ class Request:
     """For a request that builds on a stored turn: the same with the whole history, in case that turn is gone."""
     if_unknown: Kind = Kind.ADDRESS
     """What it means when the upstream does not know the path."""
+    links: Mapping[str, str] = field(default_factory=dict)
+    """The URIs that stand for attachments which were too large to go inline, by id."""
 
     def without_history(self) -> JsonObject:
         """The body as it may be stored and shown: with no secret in it."""

@@ -2,7 +2,7 @@
 
 import json
 import ssl
-from collections.abc import AsyncGenerator, Iterator, Mapping
+from collections.abc import AsyncGenerator, Callable, Iterator, Mapping
 from contextlib import aclosing, contextmanager, suppress
 from dataclasses import replace
 from typing import Any
@@ -12,6 +12,7 @@ import httpx
 from playground.gemini.endpoint import Endpoint
 from playground.gemini.errors import Failure, Kind, UpstreamError, is_error, read_failure
 from playground.gemini.extra import hide_headers
+from playground.gemini.headers import request_headers
 from playground.gemini.json_types import JsonObject, parse_json
 from playground.gemini.sse import EventReader
 
@@ -42,16 +43,17 @@ async def exchange(
     body: bytes | None,
     seconds: float = GENERATION_SECONDS,
     extra_headers: Mapping[str, str] | None = None,
+    on_answer: Callable[[httpx.Response], None] | None = None,
 ) -> AsyncGenerator[tuple[str, JsonObject], None]:
     """Yield each JSON object of the answer, as text and parsed: one for a unary call, one per event for a stream."""
-    headers = {**(extra_headers or {}), **endpoint.headers(), "X-Server-Timeout": str(round(seconds))}
-    if body is not None:
-        headers["Content-Type"] = "application/json"
+    headers = request_headers(endpoint, seconds, extra_headers or {}, has_body=body is not None)
     timeout = httpx.Timeout(seconds, connect=min(seconds, CONNECT_SECONDS))
     with as_upstream_errors(endpoint, Kind.UNREACHABLE):
         request = client.build_request(method, endpoint.url(path), content=body, headers=headers, timeout=timeout)
         response = await client.send(request, stream=True)
     try:
+        if on_answer:
+            on_answer(response)
         with as_upstream_errors(endpoint, Kind.CUT):
             if not response.is_success:
                 raise await read_refusal(response, endpoint)

@@ -86,7 +86,7 @@ class ActiveRun:
                 await work.delete()
 
     async def _cancel(self, stored: Stored) -> Ending:
-        refusal = None if stored.is_settled else await self._stored_work()[-1].cancel()
+        refusal = None if stored.is_settled else await self._exchanges.cancel(stored, ANSWER_SECONDS)
         # It may have finished just before. Either way, what it wrote and cost is kept.
         with suppress(UpstreamError):
             await self._exchanges.fetch(stored, ANSWER_SECONDS)

@@ -13,8 +13,9 @@ from playground.gemini.json_types import JsonObject
 from playground.gemini.media import encode_body
 from playground.gemini.protocols import ADAPTERS
 from playground.gemini.seam import Request
-from playground.runs.exchanges import Exchanges
+from playground.runs.exchanges import Exchanges, Parcel
 from playground.runs.following import Follower
+from playground.runs.outlines import outline_of
 from playground.runs.retries import Wait, wait_before
 from playground.runs.uploads import Upload, with_large_files_uploaded
 
@@ -78,11 +79,11 @@ class Calls:
         return linked
 
     async def _send_with_retries(self, request: Request) -> None:
-        body = await asyncio.to_thread(self._encode, request)
+        parcel = await asyncio.to_thread(self._encode, request)
         for retry in itertools.count(1):
             output_before = self._exchanges.output_size
             try:
-                await self._send(request, body)
+                await self._send(request, parcel)
                 return
             except UpstreamError as error:
                 failure = error.failure
@@ -99,10 +100,10 @@ class Calls:
             finally:
                 self.wait = None
 
-    async def _send(self, request: Request, body: bytes) -> None:
+    async def _send(self, request: Request, parcel: Parcel) -> None:
         self._is_creating = request.is_background
         try:
-            await self._exchanges.send(request, body)
+            await self._exchanges.send(request, parcel)
         except UpstreamError as error:
             if error.failure.kind != Kind.CUT or not await self._fetch_the_rest():
                 raise
@@ -122,9 +123,10 @@ class Calls:
             stored = self._fold.stored()
         return stored is not None and not stored.is_pending
 
-    def _encode(self, request: Request) -> bytes:
+    def _encode(self, request: Request) -> Parcel:
         holders = (holder for holder, _ in ADAPTERS[self._job.settings.protocol].media_in(request.body))
-        return encode_body(request.body, holders, lambda attachment_id: self._job.files[attachment_id].read())
+        body = encode_body(request.body, holders, lambda attachment_id: self._job.files[attachment_id].read())
+        return Parcel(body, outline_of(request, self._job))
 
     def _note_upload(self, upload: Upload | None) -> None:
         self.upload = upload

@@ -10,18 +10,21 @@ from typing import Any
 
 from playground.gemini.extra import spelling
 from playground.gemini.json_types import JsonObject, as_objects, parse_json
-from playground.runs.events import Event, EventKind
+from playground.runs.events import CALLS, Event, EventKind
 
 # These are fields of a request, which an interaction repeats. They are compared by their `spelling`.
 _BOUND_TO_THE_SENDER = {"webhookconfig", "previousinteractionid", "environmentid", "continuationtoken"}
 _INTERACTION_IDS = ("id", "interaction_id")
-_REMOVED_ID = "removed"
+REMOVED = "removed"
 _SECRET_REFERENCES = ("secret", "header_names")
 _SUGGESTIONS = ("searchEntryPoint", "search_suggestions", "rendered_content")
 # The names inside these are the user's own.
 _ARGUMENTS = ("args", "arguments")
 _OWN_RESULTS = ("function_result", "mcp_server_tool_result")
-_FILE_REFERENCE = re.compile(r'(?<="attachment": ")[0-9a-f-]{36}|(?<="attachment":")[0-9a-f-]{36}')
+# Any other header of a response may tell whose server it is, or name what it stores.
+_IMPERSONAL_HEADERS = ("content-type", "content-length", "date", "retry-after")
+_STORED_PATH = re.compile(r"(?<=^interactions/)[^/?]+|(?<=last_event_id=)[^&]+")
+FILE_REFERENCE = re.compile(r'(?<="attachment": ")[0-9a-f-]{36}|(?<="attachment":")[0-9a-f-]{36}')
 
 
 def copied_settings(settings: JsonObject) -> JsonObject:
@@ -59,27 +62,50 @@ def copied_reply(protocol: str, content: JsonObject, keeps_suggestions: bool) ->
     """Of a reply's turn. Its parts stay in their places, each with its thought signature."""
     if protocol == "interactions":
         content = {name: value for name, value in copied_body(content).items() if name not in _INTERACTION_IDS}
-    return content if keeps_suggestions else _without_suggestions(content)
+    return content if keeps_suggestions else without_suggestions(content)
 
 
 def copied_events(protocol: str, events: Iterable[Event], keeps_suggestions: bool) -> list[Event]:
+    """Only the asker keeps what errors said, which may quote their connection's address."""
     return [
-        event._replace(text=_copied_response(protocol, event.text, keeps_suggestions))
-        if event.kind == EventKind.RECEIVED
-        else event
+        event._replace(text=json.dumps(json.loads(event.text) | {"body": REMOVED}))
+        if event.kind == EventKind.REFUSED and not keeps_suggestions
+        else copied_event(protocol, event, keeps_suggestions)
         for event in events
     ]
 
 
+def copied_event(protocol: str, event: Event, keeps_suggestions: bool) -> Event:
+    if event.kind == EventKind.RECEIVED:
+        return event._replace(text=_copied_response(protocol, event.text, keeps_suggestions))
+    if event.kind == EventKind.ANSWERED:
+        answer = json.loads(event.text)
+        headers = {name: value for name, value in answer["headers"].items() if name in _IMPERSONAL_HEADERS}
+        return event._replace(text=json.dumps(answer | {"headers": headers}))
+    if event.kind in CALLS and event.text:
+        return event._replace(text=json.dumps(_copied_call(json.loads(event.text))))
+    return event
+
+
 def with_file_ids(json_text: str, new_ids: Mapping[str, str]) -> str:
     """Point the references to attachments at their copies. An id that is only mentioned in a string stays."""
-    return _FILE_REFERENCE.sub(lambda old: new_ids.get(old[0], old[0]), json_text)
+    return FILE_REFERENCE.sub(lambda old: new_ids.get(old[0], old[0]), json_text)
+
+
+def _copied_call(call: JsonObject) -> JsonObject:
+    copy = call | {"root": "", "path": _STORED_PATH.sub(REMOVED, call["path"])}
+    if outline := call.get("outline"):
+        copy["outline"] = outline | {
+            "fields": dict.fromkeys(outline["fields"], REMOVED),
+            "links": [link | {"uri": REMOVED} for link in outline["links"]],
+        }
+    return copy
 
 
 def _copied_response(protocol: str, text: str, keeps_suggestions: bool) -> str:
     """Most events hold only a few words of the answer, and are not even parsed."""
     if not keeps_suggestions and any(name in text for name in _SUGGESTIONS):
-        text = json.dumps(_without_suggestions(json.loads(text)))
+        text = json.dumps(without_suggestions(json.loads(text)))
     if protocol == "interactions" and any(name in text for name in ("interaction", '"id"', '"status"')):
         text = json.dumps(_without_ids(json.loads(text)))
     return text
@@ -87,20 +113,20 @@ def _copied_response(protocol: str, text: str, keeps_suggestions: bool) -> str:
 
 def _without_ids(event: JsonObject) -> JsonObject:
     """The ids leave a stand-in, since folding depends on whether an event had one."""
-    copy: JsonObject = copied_body(event) | {name: _REMOVED_ID for name in _INTERACTION_IDS if event.get(name)}
+    copy: JsonObject = copied_body(event) | {name: REMOVED for name in _INTERACTION_IDS if event.get(name)}
     if isinstance(copy.get("interaction"), dict):
         copy["interaction"] = _without_ids(copy["interaction"])
     return copy
 
 
-def _without_suggestions(value: Any) -> Any:
+def without_suggestions(value: Any) -> Any:
     """Google allows Search Suggestions to be shown to the asker alone."""
     if isinstance(value, list):
-        return [_without_suggestions(item) for item in value]
+        return [without_suggestions(item) for item in value]
     if not isinstance(value, dict) or value.get("type") in _OWN_RESULTS:
         return value
     kept = ((name, item) for name, item in value.items() if name not in _SUGGESTIONS)
-    return {name: item if name in _ARGUMENTS else _without_suggestions(item) for name, item in kept}
+    return {name: item if name in _ARGUMENTS else without_suggestions(item) for name, item in kept}
 
 
 def _without_webhooks(settings: JsonObject) -> JsonObject:

@@ -16,8 +16,20 @@ class EventKind(StrEnum):
     """A request went out: the first, a retry, or one for the rest of a long answer."""
     RESUMED = "resumed"
     """A stream of stored work was opened, which may repeat what has come."""
+    FETCHED = "fetched"
+    """Stored work was asked for whole. It is logged only if the answer is news."""
+    CANCELLED = "cancelled"
+    """The upstream was asked to stop background work."""
+    ANSWERED = "answered"
+    """The status and headers of a response."""
     RECEIVED = "received"
     REFUSED = "refused"
+
+
+CALLS = (EventKind.SENT, EventKind.RESUMED, EventKind.FETCHED, EventKind.CANCELLED)
+"""Each opens an HTTP call, and its text describes that. Early versions left the text empty."""
+ASIDES = (EventKind.FETCHED, EventKind.CANCELLED, EventKind.ANSWERED)
+"""Only for people to read: they say nothing about the reply or its bill."""
 
 
 class Event(NamedTuple):

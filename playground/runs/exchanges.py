@@ -4,22 +4,30 @@ import json
 from collections.abc import Callable, Mapping
 from contextlib import aclosing
 from time import monotonic
+from typing import NamedTuple
 
+import httpx
 from channels.db import database_sync_to_async
 from django.utils import timezone
 
 from playground.core import limits, outbound
 from playground.gemini.errors import Failure, Kind, UpstreamError
+from playground.gemini.headers import harmless, masked, request_headers
 from playground.gemini.json_types import JsonObject
 from playground.gemini.seam import Request, Stored
 from playground.gemini.transport import GENERATION_SECONDS, exchange
-from playground.runs.events import Event, EventKind, Progress
+from playground.runs.events import ASIDES, Event, EventKind, Progress
 from playground.runs.jobs import Job, with_current_key
 from playground.runs.media import ReplyMedia
 from playground.runs.models import Run
 
 # For calls that the upstream answers without waiting for the model.
 PROMPT_ANSWER_SECONDS = 60
+
+
+class Parcel(NamedTuple):
+    body: bytes
+    outline: JsonObject | None = None
 
 
 class Exchanges:
@@ -30,6 +38,7 @@ class Exchanges:
         self._started = monotonic() - (timezone.now() - run.started_at).total_seconds()
         self._logged_characters = 0
         self._last_fetched = ""
+        self._unlogged: list[Event] = []
 
     @property
     def elapsed_ms(self) -> int:
@@ -40,17 +49,23 @@ class Exchanges:
         """Grows with output. Streamed audio counts, although it is no part of the reply until it has been gathered."""
         return self.progress.fold.reply.size + self.media.has_loose_audio
 
-    async def send(self, request: Request, body: bytes) -> None:
-        self._log(EventKind.SENT)
+    async def send(self, request: Request, parcel: Parcel) -> None:
         seconds = PROMPT_ANSWER_SECONDS if request.is_background else GENERATION_SECONDS
-        await self._call("POST", request.path, request.headers, seconds, body, is_streamed=request.is_streamed)
+        await self._call(EventKind.SENT, request.path, request.headers, seconds, parcel, request.is_streamed)
 
     async def stream(self, stored: Stored) -> None:
-        self._log(EventKind.RESUMED)
-        await self._call("GET", stored.stream_path, stored.headers, GENERATION_SECONDS, is_streamed=True)
+        await self._call(EventKind.RESUMED, stored.stream_path, stored.headers, GENERATION_SECONDS, is_streamed=True)
 
     async def fetch(self, stored: Stored, seconds: float = PROMPT_ANSWER_SECONDS) -> None:
-        await self._call("GET", stored.path, stored.headers, seconds)
+        await self._call(EventKind.FETCHED, stored.path, stored.headers, seconds)
+
+    async def cancel(self, stored: Stored, seconds: float) -> Failure | None:
+        """Returns why the upstream would not."""
+        try:
+            await self._call(EventKind.CANCELLED, stored.cancel_path, stored.headers, seconds, Parcel(b"{}"))
+        except UpstreamError as error:
+            return error.failure
+        return None
 
     async def reread_key(self) -> None:
         """Its owner may have typed a new one while the run was waiting."""
@@ -58,22 +73,35 @@ class Exchanges:
 
     async def _call(
         self,
-        method: str,
+        kind: EventKind,
         path: str,
         headers: Mapping[str, str],
         seconds: float,
-        body: bytes | None = None,
-        *,
+        parcel: Parcel | None = None,
         is_streamed: bool = False,
     ) -> None:
-        client = outbound.client(self.job.is_trusted)
+        client, endpoint = outbound.client(self.job.is_trusted), self.job.endpoint
+        method, body = ("POST", parcel.body) if parcel else ("GET", None)
+        shown = masked(request_headers(endpoint, seconds, headers, has_body=bool(parcel)), endpoint)
+        call: JsonObject = {"method": method, "root": endpoint.url(""), "path": path, "headers": shown}
+        call |= {"bytes": len(parcel.body), "outline": parcel.outline} if parcel else {}
+        self._unlogged.clear()
+        self._note(kind, call, is_held=kind == EventKind.FETCHED)
+
+        def on_answer(response: httpx.Response) -> None:
+            answer = {"status": response.status_code, "headers": harmless(response.headers.items(), endpoint)}
+            self._note(EventKind.ANSWERED, answer, is_held=kind == EventKind.FETCHED)
+
         try:
-            async with aclosing(exchange(client, self.job.endpoint, method, path, body, seconds, headers)) as responses:
-                async for text, response in responses:
+            async with aclosing(exchange(client, endpoint, method, path, body, seconds, headers, on_answer)) as answers:
+                async for text, response in answers:
+                    # Its answer need not be the whole of the work, so a fetch follows.
+                    if kind == EventKind.CANCELLED:
+                        return
                     # Hours of polling would otherwise log the same answer over and over.
                     if text == self._last_fetched:
                         continue
-                    self._last_fetched = text if method == "GET" and not is_streamed else ""
+                    self._last_fetched = text if kind == EventKind.FETCHED else ""
                     if _may_hold_media(text) and self.media.needs_storing(response, is_streamed):
                         await database_sync_to_async(self.media.store, thread_sensitive=False)(response, is_streamed)
                         text = json.dumps(response)
@@ -85,7 +113,19 @@ class Exchanges:
             self._log(EventKind.REFUSED, json.dumps(refusal))
             raise
 
-    def _log(self, kind: EventKind, text: str = "", response: JsonObject | None = None) -> None:
+    def _note(self, kind: EventKind, facts: JsonObject, is_held: bool) -> None:
+        """What is held is logged only if an event or an error follows it."""
+        event = Event(self.elapsed_ms, kind, json.dumps(facts))
+        if is_held:
+            self._unlogged.append(event)
+        else:
+            self.progress.apply(event)
+            if kind not in ASIDES:
+                self.on_change()
+
+    def _log(self, kind: EventKind, text: str, response: JsonObject | None = None) -> None:
+        while self._unlogged:
+            self.progress.apply(self._unlogged.pop(0))
         self._logged_characters += len(text)
         self.progress.apply(Event(self.elapsed_ms, kind, text), response)
         self.on_change()

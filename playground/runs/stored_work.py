@@ -1,4 +1,4 @@
-"""Cancelling and deleting what an upstream keeps of a run."""
+"""Deleting what an upstream keeps of a run."""
 
 from collections.abc import Iterable
 from contextlib import aclosing, suppress
@@ -8,7 +8,7 @@ from django.db.models import QuerySet
 
 from playground.core import outbound
 from playground.gemini.endpoint import Endpoint
-from playground.gemini.errors import Failure, UpstreamError
+from playground.gemini.errors import UpstreamError
 from playground.gemini.protocols import ADAPTERS
 from playground.gemini.seam import Stored
 from playground.gemini.transport import exchange
@@ -23,22 +23,13 @@ class StoredWork:
     is_trusted: bool
     stored: Stored
 
-    async def cancel(self) -> Failure | None:
-        return await self._call("POST", self.stored.cancel_path, b"{}")
-
     async def delete(self) -> None:
         """An upstream that refuses will let it expire."""
-        await self._call("DELETE", self.stored.path, None)
-
-    async def _call(self, method: str, path: str, body: bytes | None) -> Failure | None:
-        client = outbound.client(self.is_trusted)
-        answer = exchange(client, self.endpoint, method, path, body, ANSWER_SECONDS, self.stored.headers)
-        try:
+        client, stored = outbound.client(self.is_trusted), self.stored
+        answer = exchange(client, self.endpoint, "DELETE", stored.path, None, ANSWER_SECONDS, stored.headers)
+        with suppress(UpstreamError):
             async with aclosing(answer):
                 await anext(answer, None)
-        except UpstreamError as error:
-            return error.failure
-        return None
 
 
 def stored_work(protocol: str, ids: Iterable[str], endpoint: Endpoint, is_trusted: bool) -> list[StoredWork]:

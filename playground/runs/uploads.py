@@ -4,7 +4,7 @@ import asyncio
 import json
 from collections import Counter
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import timedelta
 
 from channels.db import database_sync_to_async
@@ -35,9 +35,7 @@ async def with_large_files_uploaded(
     job: Job, request: Request, *, afresh: bool = False, on_progress: Callable[[Upload | None], None]
 ) -> Request:
     """The request itself if its files fit, or else with links in place of the largest. Raises UpstreamError."""
-    adapter = ADAPTERS[job.settings.protocol]
-    uses = Counter(id for holder, _ in adapter.media_in(request.body) if (id := referenced_id(holder)))
-    too_large = _beyond_the_limit(request, {job.files[id]: count for id, count in uses.items()}) if uses else []
+    too_large = too_large_to_send_inline(job, request)
     if not too_large:
         return request
 
@@ -48,7 +46,14 @@ async def with_large_files_uploaded(
             uris[digest] = uri or await _upload(job, file, on_progress)
     finally:
         on_progress(None)
-    return adapter.with_links(request, {str(file.pk): uris[file.digest] for file in too_large})
+    links = {str(file.pk): uris[file.digest] for file in too_large}
+    return replace(ADAPTERS[job.settings.protocol].with_links(request, links), links=links)
+
+
+def too_large_to_send_inline(job: Job, request: Request) -> list[Attachment]:
+    media = ADAPTERS[job.settings.protocol].media_in(request.body)
+    uses = Counter(id for holder, _ in media if (id := referenced_id(holder)))
+    return _beyond_the_limit(request, {job.files[id]: count for id, count in uses.items()}) if uses else []
 
 
 def _beyond_the_limit(request: Request, uses: dict[Attachment, int]) -> list[Attachment]:

@@ -7,7 +7,7 @@ from playground.gemini.estimates import estimate_output_tokens, estimate_tokens
 from playground.gemini.reply import Status
 from playground.gemini.usage import Usage
 from playground.runs.branches import history_up_to
-from playground.runs.events import EventKind, Progress
+from playground.runs.events import ASIDES, EventKind, Progress
 from playground.runs.ledger.reserving import USUAL_OUTPUT_LIMIT, sizes_of
 from playground.runs.models import Run, Spending, Turn
 
@@ -33,7 +33,7 @@ def _has_unreported_work(run: Run, progress: Progress, usages: list[Usage], repo
         if not progress.events:
             # A crash can come before any event is saved.
             return run.status == Status.INTERRUPTED
-        kinds = [*(event.kind for event in progress.events), None]
+        kinds = [*(event.kind for event in progress.events if event.kind not in ASIDES), None]
         taken = sum(kind == EventKind.SENT and after != EventKind.REFUSED for kind, after in pairwise(kinds))
         # A call that times out or is cut before its first byte is logged as refused, though the model may have worked.
         return max(taken, failure in (Kind.TIMEOUT, Kind.CUT)) > reported
