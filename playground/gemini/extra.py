@@ -25,6 +25,10 @@ def spelling(name: str) -> str:
     return name.replace("_", "").lower()
 
 
+def is_opaque(name: str) -> bool:
+    return spelling(name) in _OPAQUE
+
+
 def field_of(holder: JsonObject, name: str) -> Any:
     return next((value for key, value in holder.items() if spelling(key) == spelling(name)), None)
 

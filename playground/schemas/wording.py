@@ -69,8 +69,12 @@ _VIOLATIONS = {
 }
 
 
+def describe_cause(mistake: JsonMistake) -> str:
+    return str(_MISTAKES[mistake.cause]) % {"depth": limits.JSON_DEPTH}
+
+
 def describe_mistake(mistake: JsonMistake) -> str:
-    cause = str(_MISTAKES[mistake.cause]) % {"depth": limits.JSON_DEPTH}
+    cause = describe_cause(mistake)
     return _("Line %(line)s, column %(column)s: %(cause)s") % {**vars(mistake), "cause": cause}
 
 

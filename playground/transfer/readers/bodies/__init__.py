@@ -1,0 +1,1 @@
+"""What the readers of both protocols' request bodies share."""
