@@ -12,7 +12,7 @@ from django.utils.translation import gettext as _
 from playground.accounts.models import User
 from playground.branching.grafts import Graft, refuse_running, settings_of
 from playground.branching.reply_text import ReplyText
-from playground.conversations.lanes import advance, start_lane
+from playground.conversations.lanes import advance, choose_lane, places_of, start_lane
 from playground.conversations.models import Conversation, FirstDraft
 from playground.conversations.signals import turns_added
 from playground.conversations.titles import title_for
@@ -23,6 +23,7 @@ from playground.runs.branches import Tree, files_of
 from playground.runs.jobs import Prompt
 from playground.runs.models import Origin, Run, Thread, Turn
 from playground.runs.written import reply_content
+from playground.workbench.drafts import first_lanes
 
 Example = tuple[str, str]
 
@@ -97,22 +98,32 @@ def with_examples(user: User, after: Run | None, examples: Sequence[Example], se
 
 @transaction.atomic
 def grow(conversation_id: UUID, graft: Graft, *, goes_on: bool = False) -> None:
-    """Store the graft and take its user there. If it `goes_on` from a tip, those who stand at that tip follow."""
+    """Store the graft and take its user there. If it `goes_on` from a tip, the people and lanes at that tip follow."""
     conversation = get_object_or_404(Conversation.objects.select_for_update(), pk=conversation_id)
     graft.save(conversation.thread_id)
+    places = places_of(graft.user, conversation) if goes_on else []
+    letters = [place.lane.letter for place in places if place.tip_id == graft.parent_id] or [""]
     for run in graft.runs if goes_on else graft.runs[-1:]:
-        advance(conversation, Turn.objects.get(children=run.pk), run, {})
+        prompt = Turn.objects.get(children=run.pk)
+        for letter in letters:
+            advance(conversation, prompt, run, {}, letter)
     turns_added.send(Conversation, thread_id=conversation.thread_id)
 
 
 @transaction.atomic
 def start_with(conversation_id: UUID, graft: Graft, first: Example, draft: JsonObject) -> Conversation:
+    """A new conversation. If a comparison was being set up, each of its lanes starts after the examples."""
     conversation = Conversation.objects.create(
         pk=conversation_id, owner=graft.user, thread=Thread.objects.create(), title=title_for(Prompt(first[0]))
     )
     graft.save(conversation.thread_id)
-    start_lane(conversation, graft.turns[-1], draft)
-    FirstDraft.objects.filter(owner=graft.user).delete()
+    saved = FirstDraft.objects.filter(owner=graft.user)
+    set_up = saved.values_list("draft", flat=True).first() or {}
+    chosen = set_up.get("lane", "")
+    for letter, settings in (first_lanes(set_up) | {chosen: draft}).items():
+        start_lane(conversation, graft.turns[-1], settings, letter)
+    choose_lane(graft.user.pk, conversation, chosen)
+    saved.delete()
     turns_added.send(Conversation, thread_id=conversation.thread_id)
     return conversation
 

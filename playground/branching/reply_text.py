@@ -26,7 +26,8 @@ class ReplyText:
         parts = filter(None, map(_bare, filter(is_answer, parts_of(message))))
         self._pieces: list[str | JsonObject] = []
         for is_text, group in groupby(parts, key=lambda part: "text" in part):
-            self._pieces += [displayable("".join(part["text"] for part in group))] if is_text else group
+            stretch = list(group)
+            self._pieces += [displayable("".join(part["text"] for part in stretch))] if is_text else stretch
         if not self.passages:
             self._pieces.insert(0, "")
 

@@ -1,4 +1,5 @@
 // Asking the server for a new branch, or for what it takes to make one.
+import { notice } from "./branch-notice.js";
 import { showRequestProblem } from "./toasts.js";
 import { inTurn, position, post } from "./workbench-form.js";
 
@@ -11,8 +12,19 @@ export async function fetchOrTell(url) {
 }
 
 /** Post from where the page stands, and show the branch that comes back. Resolves to the HTTP status. */
-export const postHere = (url, values) => post(url, document.getElementById("sender"), { ...position(), ...values }, { target: "#turns" });
-export const moveBy = (url, values) => inTurn(() => postHere(url, values));
+export function postHere(url, values) {
+  notice.replaceChildren();
+  return post(url, document.getElementById("sender"), { ...position(), ...values }, { target: "#turns" });
+}
+
+/** The same, in turn. In a comparison, it moves the lane that the element is in. */
+export function moveBy(element, url, values) {
+  const lane = element.closest("[data-lane]")?.dataset.lane;
+  return inTurn(async () => {
+    if (lane && !(await (await import("./compare-board.js")).chooseLane(lane))) return 0;
+    return postHere(url, values);
+  });
+}
 
 export function showTurn(turn) {
   turn?.scrollIntoView({ block: "nearest" });

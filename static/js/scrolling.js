@@ -27,6 +27,8 @@ turns.addEventListener("click", ({ target }) => {
   setTimeout(() => { isFollowing = distanceFromEnd() < NEAR_END_PIXELS; });
 });
 
+turns.addEventListener("focusin", ({ target }) => { if (target.closest(".turn-editor")) isFollowing = false; });
+
 const sizes = new ResizeObserver(() => { if (isFollowing) followEnd(); });
 sizes.observe(turns);
 sizes.observe(transcript);

@@ -1,9 +1,10 @@
 // Brings in what teammates have done: their turns, their branches and their settings.
+import { notice } from "./branch-notice.js";
 import { socket } from "./socket.js";
 import { fill, inTurn, isShared, position, postForm } from "./workbench-form.js";
 
 const TRY_AGAIN_MS = 3000;
-const [standing, notice, composer] = ["standing", "branch-notice", "composer"].map((id) => document.getElementById(id));
+const [standing, composer] = ["standing", "composer"].map((id) => document.getElementById(id));
 const editing = composer && import("./setting-conflicts.js");
 let isWaiting = false;
 
@@ -61,8 +62,3 @@ socket.addEventListener("push", ({ detail: { grew, settings, renamed, behind } }
   if (grew || settings || renamed || behind) catchUp();
 });
 for (const type of ["settings-conflict", "lane-chosen"]) addEventListener(type, catchUp);
-notice.addEventListener("click", ({ target }) => { if (target.closest("[data-dismiss]")) notice.replaceChildren(); });
-// Someone who moves to another branch has no more use for it.
-addEventListener("htmx:afterRequest", ({ detail }) => {
-  if (detail.pathInfo.requestPath.endsWith("/switch/")) notice.replaceChildren();
-});

@@ -2,8 +2,8 @@ from uuid import uuid4
 
 import pytest
 
-from playground.conversations.lanes import place_of
-from playground.conversations.models import Conversation
+from playground.conversations.lanes import place_of, places_of
+from playground.conversations.models import Conversation, FirstDraft
 from playground.runs.models import Run, Spending
 from playground.sharing.links import create_link
 
@@ -21,6 +21,18 @@ def test_examples_start_a_conversation_with_no_request_and_keep_the_draft(talk):
     assert not Spending.objects.exists()
     draft = place_of(talk.owner, conversation).draft
     assert (draft["prompt"], draft["temperature"]) == ("Bird", "0.5")
+
+
+def test_examples_go_to_every_lane_that_was_set_up(talk):
+    FirstDraft.objects.create(owner=talk.owner, draft={"lane": "B", "other_lanes": {"A": {"model": "other"}}})
+    id = uuid4()
+    for _ in range(2):
+        talk.post("/examples/add/", **PAIRS, conversation=id, prompt="Bird")
+
+    conversation = Conversation.objects.get(pk=id)
+    lanes = [(each.lane.letter, each.tip_id, each.draft["model"]) for each in places_of(talk.owner, conversation)]
+    assert lanes == [("A", talk.tip, "other"), ("B", talk.tip, PAIRS["model"])]
+    assert place_of(talk.owner, conversation).draft["prompt"] == "Bird"
 
 
 def test_a_live_link_follows_examples_at_the_end_but_not_at_the_start(talk):
