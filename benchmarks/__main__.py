@@ -7,9 +7,15 @@ import sys
 
 import psutil
 
-from benchmarks.scenarios import growth, pages, streams, viewers
+from benchmarks.scenarios import finding, growth, pages, streams, viewers
 
-BENCHMARKS = {"streams": streams.measure, "growth": growth.measure, "pages": pages.measure, "viewers": viewers.measure}
+BENCHMARKS = {
+    "streams": streams.measure,
+    "growth": growth.measure,
+    "pages": pages.measure,
+    "viewers": viewers.measure,
+    "finding": finding.measure,
+}
 
 
 async def meets_goals(names: list[str], options: argparse.Namespace) -> bool:

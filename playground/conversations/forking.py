@@ -7,6 +7,7 @@ from playground.connections.access import default_connection, usable_connections
 from playground.conversations.access import readable_conversation
 from playground.conversations.lanes import places_of, start_lane
 from playground.conversations.models import Conversation
+from playground.conversations.signals import turns_added
 from playground.core import limits
 from playground.gemini.json_types import JsonObject
 from playground.runs.copies import copied_draft
@@ -23,6 +24,7 @@ def fork_conversation(user: User, original: Conversation) -> Conversation:
         copy = Conversation.objects.create(owner=user, thread=turns.save(), title=_title_of_copy(original.title))
         for place, draft in zip(places, drafts, strict=True):
             start_lane(copy, turns.copy_of(place.tip_id), draft, place.lane.letter)
+        turns_added.send(Conversation, thread_id=copy.thread_id)
     return copy
 
 

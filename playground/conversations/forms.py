@@ -4,6 +4,7 @@ from django import forms
 from django.core.validators import MaxValueValidator, MinValueValidator
 from django.utils.translation import gettext_lazy as _
 
+from playground.conversations.models import Shelf
 from playground.core import limits
 
 
@@ -24,3 +25,7 @@ class ListPageForm(forms.Form):
         ]
     )
     current = forms.UUIDField(required=False)
+
+
+class ShelfForm(forms.Form):
+    shelf = forms.ChoiceField(choices=Shelf.choices, required=False)

@@ -4,22 +4,28 @@ from datetime import date, datetime
 from typing import Any
 from uuid import UUID
 
+from django.db.models import Exists, OuterRef
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from playground.accounts.models import User
 from playground.conversations.access import own_conversations, teammates_conversations
+from playground.conversations.models import Shelf, Shelving
+from playground.conversations.shelves import on_shelf
 from playground.runs.badges import badges_of
 
 PAGE_SIZE = 30
+_COLUMNS = ("pk", "thread_id", "title", "active_at", "team__name")
 
 
 def list_context(user: User, current_id: UUID | None, before: datetime | None = None) -> dict[str, Any]:
+    pinned = [] if before else list(on_shelf(user, Shelf.PINNED).values_list(*_COLUMNS))
+    is_shelved = Exists(Shelving.objects.filter(user=user, conversation=OuterRef("pk")))
     rows = []
     # Apart, each list is read in its index's order.
     for conversations in (own_conversations(user), teammates_conversations(user)):
         earlier = conversations.filter(active_at__lt=before) if before else conversations
-        columns = earlier.order_by("-active_at").values_list("pk", "thread_id", "title", "active_at", "team__name")
+        columns = earlier.exclude(is_shelved).order_by("-active_at").values_list(*_COLUMNS)
         rows += list(columns[: PAGE_SIZE + 1])
     rows.sort(key=lambda row: row[3], reverse=True)
     badges = badges_of(user.pk)
@@ -27,8 +33,8 @@ def list_context(user: User, current_id: UUID | None, before: datetime | None = 
     today = timezone.localdate()
     period = before and _period(before, today)
     entries = []
-    for id, thread_id, title, active_at, team in rows[:PAGE_SIZE]:
-        previous, period = period, _period(active_at, today)
+    for id, thread_id, title, active_at, team in pinned + rows[:PAGE_SIZE]:
+        previous, period = period, _("Pinned") if len(entries) < len(pinned) else _period(active_at, today)
         heading = period if period != previous else ""
         entries.append(
             {

@@ -8,3 +8,6 @@ branch_grew = Signal()
 
 turns_added = Signal()
 """Sent with `thread_id` inside the transaction that gives a conversation turns that no run of its own made."""
+
+conversation_trashed = Signal()
+"""Sent with `conversation`, inside the transaction that moves it to the trash."""

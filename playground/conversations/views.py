@@ -1,15 +1,12 @@
 from uuid import UUID
 
-from django.contrib import messages
 from django.http import HttpResponse, HttpResponseBadRequest
-from django.shortcuts import redirect, render
-from django.utils.translation import gettext as _
+from django.shortcuts import render
 from django.views.decorators.http import require_GET, require_POST
 from django_htmx.http import retarget
 
 from playground.accounts.requests import SignedInRequest
 from playground.conversations.access import own_conversation
-from playground.conversations.deleting import delete_conversation
 from playground.conversations.forms import ListPageForm, TitleForm
 from playground.conversations.listing import list_context
 from playground.conversations.live import tell_team
@@ -34,10 +31,3 @@ def rename(request: SignedInRequest, id: UUID) -> HttpResponse:
     conversation.save(update_fields=["title"])
     tell_team(conversation, renamed=True)
     return render(request, "conversations/_changed.html", {"conversation": conversation, "is_renamed": True})
-
-
-@require_POST
-def delete(request: SignedInRequest, id: UUID) -> HttpResponse:
-    delete_conversation(own_conversation(request.user, id))
-    messages.success(request, _("The conversation was deleted."))
-    return redirect("/")

@@ -8,11 +8,14 @@ from channels.db import database_sync_to_async
 from django.conf import settings
 
 from playground.connections.server_wide import sync_server_connections
+from playground.conversations.trash import PURGE_EVERY_SECONDS, purge_some
 from playground.core.outbound import close_clients
 from playground.operations.asgi_types import Receive, Scope, Send
+from playground.operations.chores import repeating
 from playground.runs.service import serving
 from playground.sandbox import Sandbox
 from playground.schemas.worker import stop_worker
+from playground.search.indexing import INDEX_EVERY_SECONDS, index_some
 from playground.webhooks.deliver.dispatcher import delivering
 from playground.webhooks.sandbox_post import post_for_sandbox
 
@@ -29,6 +32,8 @@ async def services() -> AsyncIterator[None]:
         await database_sync_to_async(sync_server_connections)(sandbox_url, sandbox.key)
         await stack.enter_async_context(serving())
         await stack.enter_async_context(delivering())
+        await stack.enter_async_context(repeating(index_some, INDEX_EVERY_SECONDS))
+        await stack.enter_async_context(repeating(purge_some, PURGE_EVERY_SECONDS))
         yield
 
 

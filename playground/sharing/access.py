@@ -29,8 +29,8 @@ def hash_of(token: str) -> str:
 
 
 def open_link(user: User | AnonymousUser, token: str) -> Link:
-    links = Link.objects.open().filter(conversation__owner__is_active=True).select_related("conversation")
-    link = get_object_or_404(links, token_hash=hash_of(token))
+    links = Link.objects.open().filter(conversation__owner__is_active=True, conversation__trashed_at=None)
+    link = get_object_or_404(links.select_related("conversation"), token_hash=hash_of(token))
     if not (user.is_authenticated or (link.is_public and public_links_allowed())):
         raise SignInNeeded
     link.token = token
@@ -38,7 +38,8 @@ def open_link(user: User | AnonymousUser, token: str) -> Link:
 
 
 def own_link(user: User, id: UUID) -> Link:
-    return get_object_or_404(Link.objects.select_related("conversation"), conversation__owner=user, pk=id)
+    links = Link.objects.select_related("conversation")
+    return get_object_or_404(links, conversation__owner=user, conversation__trashed_at=None, pk=id)
 
 
 def link_view(view: View) -> View:

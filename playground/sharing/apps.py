@@ -7,9 +7,10 @@ class SharingConfig(AppConfig):
 
     def ready(self) -> None:
         from playground.accounts.signals import access_withdrawn
-        from playground.conversations.signals import branch_grew
+        from playground.conversations.signals import branch_grew, conversation_trashed
         from playground.sharing import live
 
         branch_grew.connect(live.follow_branch)
+        conversation_trashed.connect(live.close_trashed)
         access_withdrawn.connect(live.withdraw_access)
         post_delete.connect(live.close_deleted, sender="sharing.Link")

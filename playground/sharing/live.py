@@ -65,6 +65,11 @@ def withdraw_access(user: User | None = None, **signal: Any) -> None:
         close_sockets(link_id)
 
 
+def close_trashed(conversation: Conversation, **signal: Any) -> None:
+    for link_id in conversation.links.open().values_list("pk", flat=True):
+        close_sockets(link_id)
+
+
 def close_deleted(instance: Link, **signal: Any) -> None:
     close_sockets(instance.pk)
 

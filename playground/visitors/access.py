@@ -8,6 +8,7 @@ from django.shortcuts import get_object_or_404
 from playground.accounts.models import User
 from playground.connections.access import usable_connections
 from playground.connections.models import Connection
+from playground.conversations.access import own_conversations
 from playground.sharing.models import Link
 from playground.visitors.models import Trial, Visit
 
@@ -24,7 +25,8 @@ def current_visits(link: Link, visitor_key: str) -> QuerySet[Visit]:
 
 
 def own_visit(user: User, id: UUID) -> Visit:
-    return get_object_or_404(Visit.objects.select_related("trial"), pk=id, trial__link__conversation__owner=user)
+    visits = Visit.objects.select_related("trial")
+    return get_object_or_404(visits, pk=id, trial__link__conversation__in=own_conversations(user))
 
 
 def guest_connection(owner: User, id: UUID | None) -> Connection | None:

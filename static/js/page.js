@@ -17,7 +17,20 @@ document.cookie = `zone=${Intl.DateTimeFormat().resolvedOptions().timeZone}; pat
 if (document.querySelector("[data-badge=running]")) import("./run-badges.js");
 
 // <button data-module="url"> keeps its script off the page until it is wanted.
-addEventListener("click", async ({ target }) => {
-  const button = target.closest("[data-module]");
+addEventListener("click", async (event) => {
+  const button = event.target.closest("[data-module]");
+  if (button?.href) {
+    if (event.ctrlKey || event.metaKey || event.shiftKey) return;
+    event.preventDefault();
+  }
   if (button) (await import(button.dataset.module)).open(button);
 });
+
+addEventListener("keydown", (event) => {
+  const link = document.getElementById("search-link");
+  if (!link || event.key !== "k" || !(event.ctrlKey || event.metaKey) || document.querySelector("dialog[open]")) return;
+  event.preventDefault();
+  link.click();
+});
+
+if (new URLSearchParams(location.search).has("turn")) import("./found-turn.js");

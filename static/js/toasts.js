@@ -37,5 +37,5 @@ export function showRequestProblem(status) {
   showProblem({ 0: offline, 404: gone, 413: tooLarge, 502: offline, 503: offline }[status] ?? failed);
 }
 
-toasts.addEventListener("click", (event) => event.target.closest("button")?.parentElement.remove());
+toasts.addEventListener("click", (event) => event.target.closest(".icon-button")?.parentElement.remove());
 setTimeout(() => toasts.querySelectorAll(".good").forEach((toast) => toast.remove()), SECONDS_SHOWN * 1000);

@@ -72,6 +72,8 @@ def test_deleting_stops_the_run_and_removes_its_files_but_not_what_it_cost(bench
 
     bench.http.post(f"/conversations/{bench.position['conversation']}/delete/")
     assert upstream.asked[1].hung_up.wait(10)
+    eventually(lambda: bench.server.sql("SELECT 1 FROM runs_run WHERE turn_id = ? AND status = 'stopped'", run))
+    bench.http.post(f"/conversations/{bench.position['conversation']}/destroy/")
     assert [bench.http.get(url).status_code for url in (bench.url, f"/files/{file}/")] == [404, 404]
     assert bench.server.sql("SELECT 1 FROM runs_turn WHERE id = ?", run) == []
     eventually(lambda: bench.server.sql("SELECT 1 FROM runs_spending WHERE input_tokens = 4321"))

@@ -138,6 +138,7 @@ def test_deleting_a_conversation_deletes_its_interactions_running_or_not(bench, 
     for _ in range(2):
         upstream.answer({})
     bench.http.post(f"/conversations/{bench.position['conversation']}/delete/")
+    bench.http.post("/conversations/trash/empty/")
     eventually(lambda: len(upstream.asked) == 4)
     assert sorted(calls_made(upstream)[2:]) == ["DELETE interactions/a%2Fb", "DELETE interactions/int-2"]
 

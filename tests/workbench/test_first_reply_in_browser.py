@@ -90,5 +90,4 @@ def test_a_conversation_is_listed_renamed_and_deleted(page):
     expect(page).to_have_title("Renamed · Gemini Playground")
     button(page, "More").click()
     button(page, "Delete conversation").click()
-    button(page, "Delete").click()
     expect(page.get_by_text("Your conversations will be listed here")).to_be_visible()

@@ -1,5 +1,6 @@
 """The workbench page, and what it loads on demand."""
 
+import re
 import uuid
 from collections.abc import Sequence
 from typing import Any
@@ -44,6 +45,9 @@ def new(request: SignedInRequest) -> HttpResponse:
 def conversation(request: SignedInRequest, id: uuid.UUID) -> HttpResponse:
     found = readable_conversation(request.user, id)
     place, is_read_only = place_of(request.user, found), not can_edit(request.user, found)
+    tip = (
+        place.tip_id if place.lane.letter else _tip_through(request.GET.get("turn", ""), found.thread_id, place.tip_id)
+    )
     team_connection = place.team_connection()
     if is_read_only:
         connections = [team_connection] if team_connection else []
@@ -58,9 +62,9 @@ def conversation(request: SignedInRequest, id: uuid.UUID) -> HttpResponse:
         is_read_only=is_read_only,
         lacks_team_connection=found.team_id and not team_connection,
         lane=place.lane.letter,
-        tip=place.tip_id,
+        tip=tip,
         known=place.lane.tip_id,
-        page=None if place.lane.letter else page_ending_at(request.user, found.thread_id, place.tip_id),
+        page=None if place.lane.letter else page_ending_at(request.user, found.thread_id, tip),
     )
 
 
@@ -86,6 +90,14 @@ async def models(request: SignedInRequest) -> HttpResponse:
     if needs_refresh(connection):
         await refresh_models(connection)
     return render(request, "workbench/_model.html#choices", {"models": model_choices(connection)})
+
+
+def _tip_through(wanted: str, thread_id: int, own_tip: int) -> int:
+    """An address may name a turn on another branch. The reader's seat stays where it is."""
+    if not re.fullmatch("[0-9]{1,18}", wanted):
+        return own_tip
+    tree, turn_id = Tree(thread_id), int(wanted)
+    return tree.newest_tip(turn_id) if turn_id in tree and turn_id not in tree.branch(own_tip) else own_tip
 
 
 def _workbench(
