@@ -1,5 +1,6 @@
 """What one reader may see of requests and events in a conversation that others have run in too."""
 
+import re
 from dataclasses import replace
 from urllib.parse import urlsplit
 
@@ -46,6 +47,11 @@ class RunReader(Reader):
         self._run = run
         self.is_asker = run.user_id == user.pk
         self.sees_address = self.is_asker or usable_connections(user).filter(pk=run.connection_id).exists()
+
+    @property
+    def root(self) -> str:
+        """Up to the API version. A fork's log does not say."""
+        return re.sub(r"(models/[^/]+|interactions)$", "", self._run.request["url"])
 
     def request(self, request: Request) -> Request:
         return super().request(request if self.is_asker else replace(request, body=copied_body(request.body)))

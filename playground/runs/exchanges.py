@@ -50,7 +50,7 @@ class Exchanges:
         return self.progress.fold.reply.size + self.media.has_loose_audio
 
     async def send(self, request: Request, parcel: Parcel) -> None:
-        seconds = PROMPT_ANSWER_SECONDS if request.is_background else GENERATION_SECONDS
+        seconds = seconds_for(request)
         await self._call(EventKind.SENT, request.path, request.headers, seconds, parcel, request.is_streamed)
 
     async def stream(self, stored: Stored) -> None:
@@ -129,6 +129,10 @@ class Exchanges:
         self._logged_characters += len(text)
         self.progress.apply(Event(self.elapsed_ms, kind, text), response)
         self.on_change()
+
+
+def seconds_for(request: Request) -> int:
+    return PROMPT_ANSWER_SECONDS if request.is_background else GENERATION_SECONDS
 
 
 def _may_hold_media(text: str) -> bool:

@@ -131,5 +131,14 @@ addEventListener("click", (event) => {
 });
 composer.addEventListener("input", () => { if (!isSending) feedback.replaceChildren(); });
 addEventListener("replies-changed", showState);
+
+// The estimate of tokens follows the draft by itself, but has to be told when the history is another.
+const history = () => (activeReplies().length ? "" : composer.elements.tip.value);
+let estimated = history();
+addEventListener("replies-changed", () => {
+  const before = estimated;
+  estimated = history();
+  if (estimated && estimated !== before) dispatchEvent(new Event("history-changed"));
+});
 showState();
 if (/Mac|iP/.test(navigator.platform)) runButton.querySelector("kbd span").textContent = "⌘";

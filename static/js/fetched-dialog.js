@@ -19,7 +19,7 @@ export async function loadDialog(url, values) {
   }
 }
 
-function ask(url, values) {
+export function ask(url, values) {
   const fields = Object.entries(values ?? {}).flatMap(([name, value]) => [value].flat().map((each) => [name, each]));
   const headers = { "HX-Request": "true", "HX-Current-URL": location.href, "X-CSRFToken": csrfToken() };
   const sent = values ? { method: "POST", body: new URLSearchParams(fields) } : {};

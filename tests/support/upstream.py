@@ -34,6 +34,7 @@ class Asked:
     path: str
     headers: dict
     body: dict | None
+    content: bytes = b""
     hung_up: threading.Event = field(default_factory=threading.Event)
 
 
@@ -70,7 +71,7 @@ class _Handler(BaseHTTPRequestHandler):
 
     def respond(self):
         content = self.rfile.read(int(self.headers.get("Content-Length", 0)))
-        asked = Asked(self.command, self.path, dict(self.headers), json.loads(content) if content else None)
+        asked = Asked(self.command, self.path, dict(self.headers), json.loads(content) if content else None, content)
         if "/models?" in self.path:
             status, content_type, steps = 404, "application/json", [b'{"detail": "Not Found"}']
         else:

@@ -45,7 +45,8 @@ def save_draft(request: SignedInRequest) -> HttpResponse:
         is_saved = not merge_edits(request.user, conversation.pk, request.POST).has_conflict
     if not is_saved:
         return trigger_client_event(HttpResponse(status=409), "settings-conflict")
-    return render(request, "workbench/_feedback.html", {"panel": Panel(settings_form(request, request.POST))})
+    panel = Panel(settings_form(request, request.POST))
+    return render(request, "workbench/_feedback.html", {"panel": panel, "shows_estimate": True})
 
 
 @require_POST
