@@ -84,6 +84,8 @@ ADVICE = {
     Kind.ENDLESS: Advice(
         _("The reply grew past this server's limit"), _("What arrived is kept. Set a limit on output tokens and retry.")
     ),
+    Kind.IMPORTED: Advice(_("This reply had failed before it was imported"), _("Retry, or go on without it.")),
+    Kind.UNANSWERED: Advice(_("This was imported without a reply"), _("Press Retry to send it.")),
     Kind.UNREACHABLE: Advice(
         _("The service could not be reached"),
         _("Check the base URL, and this server's network and proxy settings."),

@@ -49,6 +49,9 @@ class Kind(StrEnum):
     NOT_SENT = "not-sent"
     SHUTDOWN = "shutdown"
     INTERNAL = "internal"
+    # Endings of replies that were imported.
+    IMPORTED = "imported"
+    UNANSWERED = "unanswered"
 
 
 @dataclass(frozen=True)

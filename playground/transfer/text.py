@@ -69,7 +69,7 @@ def _cause_of(error: json.JSONDecodeError) -> str:
     found = error.doc[error.pos : error.pos + 1]
     if not found or error.msg.startswith("Unterminated"):
         return _("The JSON breaks off before its end. Copy or download it again, whole.")
-    if found in "'“”‘’":  # noqa: RUF001
+    if found in "'“”‘’":
         return _('JSON needs straight double quotes (") here.')
     if found in "/#":
         return _("JSON has no comments. Remove this one.")

@@ -45,4 +45,8 @@ def read(value: Any) -> list[Document]:
 
 def _is_message(value: Any) -> bool:
     item = as_object(value)
-    return ("role" in item and "parts" not in item) or item.get("type") in ("function_call", "function_call_output", "reasoning")
+    return ("role" in item and "parts" not in item) or item.get("type") in (
+        "function_call",
+        "function_call_output",
+        "reasoning",
+    )

@@ -29,7 +29,9 @@ def add_messages(document: Document, messages: Any) -> list[str]:
         raise UnreadableError(_("“messages” must be a list."))
     sided = [(_side(message, number), message) for number, message in enumerate(messages, 1)]
     note_left_out(document, (as_text(each["type"]) for side, each in sided if not side))
-    note_left_out(document, (name for side, each in sided if side for name in unknown_names(each, _KNOWN) if each[name]))
+    note_left_out(
+        document, (name for side, each in sided if side for name in unknown_names(each, _KNOWN) if each[name])
+    )
     spoken = (pair for pair in sided if pair[0] not in ("", "system"))
     names: dict[str, str] = {}
     for side, pairs in groupby(spoken, key=lambda pair: pair[0]):

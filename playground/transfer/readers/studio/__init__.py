@@ -41,7 +41,9 @@ def _document_of(prompt: JsonObject) -> Document:
     chunks = as_object(chunked).get("chunks") or []
     if not isinstance(chunked, dict) or not isinstance(chunks, list):
         raise UnreadableError(_("chunkedPrompt must be an object that holds a list of chunks."))
-    document.settings = settings_of(document, prompt, shows_thoughts=any(c.get("isThought") for c in as_objects(chunks)))
+    document.settings = settings_of(
+        document, prompt, shows_thoughts=any(c.get("isThought") for c in as_objects(chunks))
+    )
     pending = as_objects(chunked.get("pendingInputs"))
     add_chunks(document, chunks, pending)
     document.prompt = "\n\n".join(filter(None, (as_text(each.get("text")) for each in pending)))

@@ -94,7 +94,7 @@ def _add_reply(document: Document, group: list[JsonObject]) -> None:
     if parts or error or fields:
         turn = document.add_reply(parts, **fields, **grounding.fields())
         if error:
-            turn.status, turn.failure = Status.FAILED, Failure(Kind.BUSY, as_text(error))
+            turn.status, turn.failure = Status.FAILED, Failure(Kind.IMPORTED, as_text(error))
 
 
 def _links(links: object) -> dict[str, str]:

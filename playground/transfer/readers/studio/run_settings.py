@@ -16,7 +16,11 @@ _NUMBERS = {
     "candidateCount": "candidate_count",
     "thinkingBudget": "thinking_budget",
 }
-_TOOLS = {"enableBrowseAsATool": "url_context", "enableCodeExecution": "code_execution", "enableGoogleMaps": "google_maps"}
+_TOOLS = {
+    "enableBrowseAsATool": "url_context",
+    "enableCodeExecution": "code_execution",
+    "enableGoogleMaps": "google_maps",
+}
 _READ = {
     *(*_NUMBERS, *_TOOLS, "model", "safetySettings", "responseMimeType", "responseSchema", "responseModalities"),
     *("thinkingLevel", "outputResolution", "enableSearchAsATool", "googleSearch", "enableImageSearch"),
