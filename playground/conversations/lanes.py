@@ -69,12 +69,18 @@ def places_of(user: User, conversation: Conversation) -> list[Place]:
 
 
 def start_lane(conversation: Conversation, tip: Turn, draft: JsonObject, letter: str = "") -> Lane:
-    lane = Lane(conversation=conversation, tip=tip, letter=letter)
-    place = Place(lane, Seat(lane=lane, user_id=conversation.owner_id, tip=tip))
-    _write(place, draft)
-    lane.save()
+    place = unsaved_place(conversation, tip.pk, draft, letter)
+    place.lane.save()
     place.seat.save()
-    return lane
+    return place.lane
+
+
+def unsaved_place(conversation: Conversation, tip_id: int, draft: JsonObject, letter: str) -> Place:
+    """A new lane with its owner's seat, for a caller that stores many at once."""
+    lane = Lane(conversation=conversation, tip_id=tip_id, letter=letter)
+    place = Place(lane, Seat(lane=lane, user_id=conversation.owner_id, tip_id=tip_id))
+    _write(place, draft)
+    return place
 
 
 def add_lane(conversation: Conversation, tip: Turn, draft: JsonObject) -> Lane:

@@ -17,9 +17,13 @@ _NAME_CHARACTERS = 60
 
 def report_markdown(candidate: Candidate, *, is_json: bool = False) -> str:
     sections = list(_blocks(candidate, is_json))
-    if sources := numbered_sources(candidate.grounding):
-        sections += [f"## {_('Sources')}", "\n".join(line for source in sources for line in _source_lines(source))]
+    if sources := source_list(candidate):
+        sections += [f"## {_('Sources')}", sources]
     return displayable("\n\n".join(section.strip("\n") for section in sections) + "\n")
+
+
+def source_list(candidate: Candidate) -> str:
+    return "\n".join(line for source in numbered_sources(candidate.grounding) for line in _source_lines(source))
 
 
 def report_file_name(candidate: Candidate) -> str:
@@ -38,7 +42,7 @@ def _blocks(candidate: Candidate, is_json: bool) -> Iterator[str]:
                 yield marked_markdown(block.text, cited_numbers(candidate.grounding, position))
             case Media(is_thought=False):
                 note = _("A generated file (%(type)s) belongs here. Download it from the conversation.")
-                yield f"*{note % {'type': _as_text(block.mime_type)}}*"
+                yield f"*{note % {'type': as_plain_text(block.mime_type)}}*"
             case Code():
                 yield fenced(block.code, re.sub(r"\W", "", block.language.lower()))
             case CodeOutput() if block.output:
@@ -47,15 +51,15 @@ def _blocks(candidate: Candidate, is_json: bool) -> Iterator[str]:
 
 def _source_lines(source: NumberedSource) -> Iterator[str]:
     lead = f"{source.number}. "
-    yield lead + " · ".join([_linked(source.title, source.link), *map(_as_text, source.remarks)])
+    yield lead + " · ".join([linked(source.title, source.link), *map(as_plain_text, source.remarks)])
     for review in source.reviews:
-        words = f": {_as_text(review['text'])}" if review["text"] else ""
-        yield f"{' ' * len(lead)}- {_linked(review['title'], review['link'])}{words}"
+        words = f": {as_plain_text(review['text'])}" if review["text"] else ""
+        yield f"{' ' * len(lead)}- {linked(review['title'], review['link'])}{words}"
 
 
-def _linked(title: str, link: str) -> str:
-    return f"[{_as_text(title)}](<{link}>)" if link else _as_text(title)
+def linked(title: str, link: str) -> str:
+    return f"[{as_plain_text(title)}](<{link}>)" if link else as_plain_text(title)
 
 
-def _as_text(text: str) -> str:
+def as_plain_text(text: str) -> str:
     return _MARKUP.sub(r"\\\g<0>", one_line(text))

@@ -1,0 +1,1 @@
+"""Conversations as Markdown, for reading. It does not import back."""
