@@ -1,4 +1,9 @@
-from django.urls import URLPattern
+from django.urls import path
+
+from playground.snippets import views
 
 app_name = "snippets"
-urlpatterns: list[URLPattern] = []
+urlpatterns = [
+    path("code/", views.for_form, name="form"),
+    path("runs/<int:id>/code/", views.for_run, name="run"),
+]
