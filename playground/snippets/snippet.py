@@ -17,6 +17,7 @@ from playground.rendering.code import MAX_HIGHLIGHTED_CHARS, MAX_HIGHLIGHTED_LIN
 from playground.snippets.languages import LANGUAGES, Language, curl, javascript
 from playground.snippets.languages.call import KEY_VARIABLE, Call, scripted_body
 from playground.snippets.languages.names import file_names
+from playground.snippets.languages.sdk_fields import is_plain_model
 
 _PROMPT_STAND_IN = "Write your prompt here."
 
@@ -69,6 +70,8 @@ def snippet_of(outgoing: Outgoing, language: Language) -> Snippet:
                 "That changes this request. Use curl or Python to send it exactly."
             )
         )
+    if call.is_generate and language.is_sdk and not is_plain_model(request.model):
+        notes.append(_("Google's SDKs may refuse this model's id, because of its punctuation. curl and httpx take it."))
     return Snippet(
         language,
         language.write(call),

@@ -15,15 +15,28 @@ class Language:
     write: Callable[[Call], str]
     runner: str
     installation: str = ""
+    is_sdk: bool = False
 
 
 LANGUAGES = {
     "curl": Language("curl", "bash", "request.sh", curl.write, "bash"),
     "python": Language(
-        "Python (google-genai)", "python", "request.py", python_sdk.write, "python", "pip install google-genai"
+        "Python (google-genai)",
+        "python",
+        "request.py",
+        python_sdk.write,
+        "python",
+        "pip install google-genai",
+        is_sdk=True,
     ),
     "httpx": Language("Python (httpx)", "python", "request.py", python_httpx.write, "python", "pip install httpx"),
     "javascript": Language(
-        "JavaScript (@google/genai)", "javascript", "request.mjs", javascript.write, "node", "npm install @google/genai"
+        "JavaScript (@google/genai)",
+        "javascript",
+        "request.mjs",
+        javascript.write,
+        "node",
+        "npm install @google/genai",
+        is_sdk=True,
     ),
 }

@@ -98,7 +98,7 @@ def _answer(call: Call) -> str:
         shown = f"{_PARTS} | select(.thought | not) | .text // .functionCall // empty"
     else:
         calls = '((.step // .steps[]?) | select(.type == "function_call")), ' if call.may_call_functions else ""
-        shown = f"{calls}({_ITEMS} | .text // .arguments // empty)"
+        shown = f"{calls}({_ITEMS} | .text // .arguments // empty)" if calls else f"{_ITEMS}.text // empty"
     return block(
         call.request.is_streamed and "sed -n 's/^data: *{/{/p' events.txt > response.json",
         f"jq -j '.error // .errors // ({shown})' response.json && echo",

@@ -4,7 +4,7 @@ from dataclasses import replace
 from typing import Any
 
 from playground.snippets.languages.call import KEY_VARIABLE, Call, File, Variable, values_in
-from playground.snippets.languages.literals import Code, Syntax, block, quoted
+from playground.snippets.languages.literals import Code, Syntax, block, quoted, script
 
 BEARER = Code(f"f\"Bearer {{os.environ['{KEY_VARIABLE}']}}\"")
 RUNNING = '("queued", "in_progress")'
@@ -59,11 +59,12 @@ def keeping(call: Call, mime_type: str, data: str) -> str:
     """The statement that keeps a piece of media for `saving`."""
     if call.may_draw and call.may_speak:
         return block(
-            f'kept = audio if ({mime_type}).startswith("audio/") else pictures',
-            f"kept.append(({mime_type}, {data}))",
+            f"mime_type = {mime_type}",
+            'kept = audio if mime_type.startswith("audio/") else pictures',
+            f"kept.append((mime_type, {data}))",
         )
     return f"{'audio' if call.may_speak else 'pictures'}.append(({mime_type}, {data}))"
 
 
 def saving(call: Call) -> str:
-    return block(call.may_draw and _SAVE_PICTURES, call.may_speak and _SAVE_AUDIO)
+    return script(call.may_draw and _SAVE_PICTURES, call.may_speak and _SAVE_AUDIO).rstrip()

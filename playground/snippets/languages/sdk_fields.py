@@ -121,6 +121,10 @@ _REQUIRED_BY_STEP = {
 }
 
 
+def is_plain_model(model: str) -> bool:
+    return quote(model, safe="") == model and ".." not in model
+
+
 def generate_arguments(call: Call, spell: Callable[[str], str]) -> tuple[JsonObject, JsonObject, JsonObject]:
     """The model and contents, the config, and the extra body. `spell` gives the SDK's name for a field of the API."""
     known, extra = _split(call.body, _GENERATE)
