@@ -36,7 +36,8 @@ class SettingsChecker:
 
     def _check(self, settings: Settings) -> Checked:
         draft = {name: displayable(value) for name, value in draft_of(settings).items()}
-        defaults, notes = draft_of(Settings()), []
+        defaults = draft_of(Settings())
+        notes: list[Note] = []
         while True:
             form = SettingsForm(draft, self._user, [])
             refused = {name: str(errors[0]) for name, errors in form.errors.items() if name in draft}

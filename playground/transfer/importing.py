@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Sequence
 from contextlib import nullcontext
 from dataclasses import dataclass, field
+from typing import TypeAlias
 
 from django.core.files.uploadedfile import SimpleUploadedFile, UploadedFile
 from django.db import transaction
@@ -25,6 +26,7 @@ from playground.transfer.storing import store_plans
 from playground.transfer.text import unwrapped
 from playground.workbench.drafts import first_draft
 
+Upload: TypeAlias = "UploadedFile[bytes]"
 # What someone would miss if an import took the place of their new conversation's form.
 _WRITTEN_BY_HAND = (
     "prompt",
@@ -53,7 +55,7 @@ class Report:
     skipped: list[str] = field(default_factory=list)
 
 
-def import_all(user: User, paste: str, uploads: Sequence[UploadedFile]) -> Report:
+def import_all(user: User, paste: str, uploads: Sequence[Upload]) -> Report:
     """Raises SourceError."""
     sources, archives = _read(paste, uploads)
     documents = with_branches_joined(sources.documents)
@@ -80,9 +82,9 @@ def import_all(user: User, paste: str, uploads: Sequence[UploadedFile]) -> Repor
     return report
 
 
-def _read(paste: str, uploads: Sequence[UploadedFile]) -> tuple[Sources, list[tuple[str, UploadedFile]]]:
+def _read(paste: str, uploads: Sequence[Upload]) -> tuple[Sources, list[tuple[str, Upload]]]:
     sources = Sources()
-    archives: list[tuple[str, UploadedFile]] = []
+    archives: list[tuple[str, Upload]] = []
     if paste.strip():
         pasted = SimpleUploadedFile("paste", unwrapped(paste).encode())
         if archive.recognises(pasted):
@@ -105,7 +107,7 @@ def _first_draft_is_free(user: User) -> bool:
     return not (saved and any(map(saved.draft.get, _WRITTEN_BY_HAND)))
 
 
-def _stage(name: str, upload: UploadedFile, restoration: Restoration) -> None:
+def _stage(name: str, upload: Upload, restoration: Restoration) -> None:
     try:
         archive.stage(upload, restoration)
     except UnreadableError as error:

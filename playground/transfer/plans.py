@@ -53,12 +53,17 @@ class Planner:
             checked = self._checker.check(line.settings)
             settle_turns(line)
             held = [self._files.store(line, turn) for turn in line.turns]
+            may_be_empty = may_be_a_draft and not document.branches
+            if line.prompt and not (line is document and (held or may_be_empty)):
+                held.append((DocumentTurn("user", {"parts": [{"text": line.prompt}]}), []))
+                line.prompt = ""
             if line is document:
                 plan.title = _title(document, held)
-                plan.draft = checked.draft | _take_unsent(line, held, may_be_a_draft and not document.branches)
-            elif line.prompt:
-                held.append((DocumentTurn("user", {"parts": [{"text": line.prompt}]}), []))
-            if held[-1][0].role == "user" if held else line is document and not may_be_a_draft:
+                plan.draft = checked.draft | _take_unsent(line, held, may_be_empty)
+            if held[0][0].role != "user" if held else not may_be_empty:
+                # Every reply answers a prompt. An empty one is never sent.
+                held.insert(0, (DocumentTurn("user", {"parts": []}), []))
+            if held and held[-1][0].role == "user":
                 line.note(_("The last turn has no reply yet. Press Retry under it to send it."))
                 held.append((_UNANSWERED, []))
             tip = self._add_line(plan, positions, held, checked.settings)
@@ -87,7 +92,8 @@ class Planner:
 
 def _take_unsent(document: Document, held: list[Held], may_empty: bool) -> JsonObject:
     """Move a last prompt from the turns to the form, unless the form could not hold it as it is."""
-    texts, files = [document.prompt], []
+    texts = [document.prompt]
+    files: list[Attachment] = []
     if held and (len(held) > 1 or may_empty) and _fits_the_form(*held[-1]):
         turn, files = held.pop()
         texts.insert(0, _text_of(turn))

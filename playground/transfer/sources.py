@@ -16,7 +16,9 @@ from playground.transfer.text import decoded
 
 _HEAD_BYTES = 4096
 _MAY_BE_OURS = re.compile(r"\s*(?:[{\[]|```|~~~)|.*\bcurl(?:\.exe)?\s", re.S | re.I)
-_IS_MEANT = re.compile(r'"(?:runSettings|chunkedPrompt|dataPrompt|messages|contents)"\s*:')
+_IS_MEANT = re.compile(
+    r'"(?:runSettings|chunkedPrompt|dataPrompt)"\s*:|"(?:messages|contents)"\s*:\s*\[\s*{\s*"(?:role|content|parts)"'
+)
 _EXTENSION = re.compile(r"\.(?:jsonl?|ndjson|txt|md|sh)$", re.I)
 _UTF8_NAME = 0x800
 _ZIP_FAULTS = (zipfile.BadZipFile, zlib.error, EOFError, OSError, RuntimeError, ValueError)
@@ -73,26 +75,21 @@ class Sources:
             raise SourceError(name, UnreadableError(cause)) from None
 
     def _add(self, name: str, file: IO[bytes], size: int, is_chosen: bool) -> None:
-        """Attachments lie beside prompts, so a broken file stops the import only if it was meant for it."""
         head = file.read(_HEAD_BYTES)
         start = decoded(head, "ignore")
         is_meant = is_chosen or _IS_MEANT.search(start)
-        if not _MAY_BE_OURS.match(start) or (size > limits.IMPORT_JSON_BYTES and not is_meant):
+        may_be_ours = _MAY_BE_OURS.match(start) or _IS_MEANT.search(start)
+        if not may_be_ours or (size > limits.IMPORT_JSON_BYTES and not is_meant):
             self.skipped.append(name)
             return
         try:
             self._count_bytes(size)
+            if documents := _documents_if_any(head + file.read(size), is_chosen):
+                self._keep(documents, _EXTENSION.sub("", name.rpartition("/")[2]))
+            else:
+                self.skipped.append(name)
         except UnreadableError as error:
             raise SourceError(name, error) from None
-        data = head + file.read(size)
-        try:
-            self._keep(documents_in(decoded(data)), _EXTENSION.sub("", name.rpartition("/")[2]))
-        except UnknownFormatError:
-            self.skipped.append(name)
-        except UnreadableError as error:
-            if is_meant or _IS_MEANT.search(decoded(data, "ignore")):
-                raise SourceError(name, error) from None
-            self.skipped.append(name)
 
     def _count_bytes(self, size: int) -> None:
         self._bytes += size
@@ -113,6 +110,16 @@ class Sources:
             if title and not document.title:
                 document.title = f"{title} ({number})" if len(documents) > 1 else title
         self.documents += documents
+
+
+def _documents_if_any(data: bytes, is_chosen: bool) -> list[Document]:
+    """Attachments lie beside prompts, so a broken file stops the import only if it was meant for it."""
+    try:
+        return documents_in(decoded(data))
+    except UnreadableError as error:
+        if (is_chosen and not isinstance(error, UnknownFormatError)) or _IS_MEANT.search(decoded(data, "ignore")):
+            raise
+        return []
 
 
 def _is_clutter(entry: zipfile.ZipInfo) -> bool:

@@ -29,7 +29,7 @@ def settings_of(document: Document, body: JsonObject, system_instruction: str) -
         model=_model(document, as_text(body.get("model"))),
         system_instruction=system_instruction,
         stream=body.get("stream") is not False,
-        stop_sequences=[each for each in (stop, *as_list(stop)) if as_text(each)],
+        stop_sequences=list(filter(None, map(as_text, (stop, *as_list(stop))))),
         thinking_level="minimal" if effort == "none" else effort,
         response_logprobs=body.get("logprobs") is True or None,
         **numbers_in(document, body, _NUMBERS),

@@ -39,7 +39,7 @@ def add_chunks(document: Document, chunks: list[Any], pending: list[JsonObject])
         document.lineage.children |= _links(chunk.get("branchChildren"))
     if count := sum(name in chunk for chunk in chunks for name in DRIVE_FIELDS):
         message = ngettext(
-            "%(count)d attachment is on Google Drive and not in the file. Edit the turn marked “attach again” to add it.",
+            "%(count)d attachment is on Google Drive and not in the file. Edit the turn marked “attach again”.",
             "%(count)d attachments are on Google Drive and not in the file. Edit the turns marked “attach again”.",
             count,
         )
