@@ -47,17 +47,17 @@ class Rebuilder:
         # One that was typed as extra JSON stands for turns that the playground never had.
         if PREVIOUS not in built.body:
             body.pop(PREVIOUS, None)
-        return replace(built, body=body | {built.history_field: built.body[built.history_field]})
+        return replace(built, body=body | {built.history_field: built.body.get(built.history_field, [])})
 
     def as_sent(self, outline: JsonObject | None) -> tuple[Request, bool | None]:
         """Also says whether its history is what was sent, or None if nothing was logged to tell by."""
         whole, recorded = self.whole(), self._run.request["body"]
         field = whole.history_field
         if outline is None:
-            history = (self._built if PREVIOUS in recorded else whole).body[field]
+            history = (self._built if PREVIOUS in recorded else whole).body.get(field, [])
             return replace(whole, body=recorded | {field: history}), None
         links = {link["attachment"]: link["uri"] for link in outline["links"]}
-        history = (self._adapter.with_links(whole, links) if links else whole).body[field]
+        history = (self._adapter.with_links(whole, links) if links else whole).body.get(field, [])
         if PREVIOUS in outline["fields"]:
             history = history[-outline["items"] :]
         fields = recorded | outline["fields"] | {field: history}

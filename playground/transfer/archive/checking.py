@@ -122,6 +122,8 @@ def _turn(user: User, given: Fields, parent: CheckedTurn | None, files: Files) -
     else:
         run = given.inner("run")
         checked.run = checked_run(user, turn, run)
+        if not checked.run.origin and (parent is None or parent.run):
+            raise given.refusal("parent", _("must be the prompt that the model answered"))
         checked.packed_events = pack(checked_events(run, protocol, files, is_own))
     with given.trying("content"):
         _try_content(turn, parent, is_own)
