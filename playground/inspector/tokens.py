@@ -40,7 +40,8 @@ def estimated(job: Job) -> Count:
 
 async def counted(plan: Plan) -> Count:
     """By the upstream, which is sent the content. Failing that, the estimate with the reason."""
-    job, estimate = plan.job, await database_sync_to_async(estimated)(plan.job)
+    job = plan.job
+    estimate: Count = await database_sync_to_async(estimated)(job)
     lacking_key = f"no-token-counting:{job.fingerprint}:{job.endpoint.version}"
     lacking = replace(estimate, remark=_("This connection does not count tokens."))
     if await cache.aget(lacking_key):

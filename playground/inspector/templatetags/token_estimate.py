@@ -21,7 +21,7 @@ def token_estimate(context: Context) -> dict[str, Any]:
     request, panel = context["request"], context["panel"]
     if request.method == "POST":
         return {"count": posted_size(request, panel)}
-    tip = Turn.objects.filter(pk=context.get("tip")).defer("content").first() if context.get("tip") else None
+    tip = Turn.objects.filter(pk=context["tip"]).defer("content").first() if context.get("tip") else None
     return {"count": _size(request, panel, tip, context["draft"])}
 
 
