@@ -52,7 +52,7 @@ def test_the_bytes_shown_before_and_after_are_those_that_arrive(bench, upstream,
     assert {"tools", "response_format" if protocol else "generationConfig"} <= asked.body.keys()
     call = events(bench, reply.id)[0]["data"]
     assert call["headers"].pop("x-goog-api-key") == "[key hidden]"
-    assert call["headers"].items() <= asked.headers.items()
+    assert {name.lower(): value for name, value in call["headers"].items()}.items() <= asked.headers.items()
     assert (call["url"], call["bytes"]) == (upstream.url + asked.path, len(asked.content))
 
     # Neither a new key nor a new address changes the past, and a history that comes out otherwise is pointed out.

@@ -16,6 +16,7 @@ from playground.gemini.json_types import JsonObject
 from playground.gemini.protocols import fold_of, read_reply
 from playground.gemini.usage import Usage
 from playground.rendering import displayable
+from playground.runs.copies import copied_reply
 from playground.runs.models import Run
 from playground.runs.scene import json_html, render_text_safely
 from playground.workbench.forms.settings import SECTIONS
@@ -47,7 +48,9 @@ def text(request: SignedInRequest, id: int, candidate: int) -> HttpResponse:
 def details(request: SignedInRequest, id: int) -> HttpResponse:
     run = readable_run(request.user, id)
     fold = fold_of(run.turn.protocol, run.turn.content)
-    is_own = run.user_id == request.user.pk
+    is_own, content = run.user_id == request.user.pk, run.turn.content
+    if not is_own:
+        content = _without_webhooks(copied_reply(run.turn.protocol, content, keeps_suggestions=False))
     context = {
         "run": run,
         "is_own": is_own,
@@ -55,7 +58,7 @@ def details(request: SignedInRequest, id: int) -> HttpResponse:
         "reply": fold.reply,
         "usage": sum(fold.usages(), Usage()),
         "settings": list(_described(run.settings if is_own else _impersonal(run.settings))),
-        "response": json_html(run.turn.content if is_own else _without_webhooks(run.turn.content)),
+        "response": json_html(content),
     }
     return HttpResponse(render_text_safely("workbench/_details.html", context))
 
