@@ -39,6 +39,8 @@ class Fields:
                 raise self.refusal(name, _("is missing"))
             return default
         value = self.values[name]
+        if kind is int and isinstance(value, float) and value.is_integer():
+            value = int(value)
         if not isinstance(value, kind) or (kind is int and isinstance(value, bool)):
             kinds = {str: _("text"), int: _("a whole number"), bool: _("true or false"), list: _("a list")}
             raise self.refusal(name, _("must be %s") % kinds.get(kind, _("an object")))
