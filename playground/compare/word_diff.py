@@ -55,13 +55,15 @@ def word_diff(before: str, after: str) -> WordDiff:
     old, new = words_of(before, limit + 1), words_of(after, limit + 1)
     is_cut, old, new = max(len(old), len(new)) > limit, old[:limit], new[:limit]
     pieces, same = [], 0
-    for step in Levenshtein.opcodes(*_numbered(old, new)):
-        removed, added = "".join(old[step.src_start : step.src_end]), "".join(new[step.dest_start : step.dest_end])
-        if step.tag == "equal":
-            same += step.src_end - step.src_start
-            pieces.append(Piece("same", added if added[-1].isspace() else removed))
-        else:
-            pieces += [piece for piece in (Piece("removed", removed), Piece("added", added)) if piece.text]
+    old_at = new_at = 0
+    # The last match is empty, and stands at the end of both.
+    for old_start, new_start, size in Levenshtein.opcodes(*_numbered(old, new)).as_matching_blocks():
+        pieces += [Piece("removed", "".join(old[old_at:old_start])), Piece("added", "".join(new[new_at:new_start]))]
+        old_at, new_at, same = old_start + size, new_start + size, same + size
+        # Of the same word twice, the longer has the space that parts it from what follows.
+        pairs = zip(new[new_start:new_at], old[old_start:old_at], strict=True)
+        pieces.append(Piece("same", "".join(max(pair, key=len) for pair in pairs)))
+    pieces = [piece for piece in pieces if piece.text]
     return WordDiff(pieces, 2 * same / (len(old) + len(new)) if old or new else 1, is_cut)
 
 

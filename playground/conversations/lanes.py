@@ -140,7 +140,7 @@ def welcome_team(conversation: Conversation) -> None:
 def advance(conversation: Conversation, prompt: Turn, run: Run, changes: JsonObject, letter: str = "") -> None:
     """Take a new run's author to it, with everyone who stood where it grew. Call it with the conversation locked."""
     place = _place(run.user_id, conversation, letter)
-    followed_from = _followed_from(place, run) if place.lane.letter else None
+    followed_from = _followed_from(place, prompt, run)
     place.lane.tip_id = place.seat.tip_id = run.pk
     if _write(place, changes):
         tell_team(conversation, settings=True)
@@ -155,8 +155,11 @@ def advance(conversation: Conversation, prompt: Turn, run: Run, changes: JsonObj
     branch_grew.send(Conversation, conversation=conversation, prompt=prompt, run=run, followed_from=followed_from)
 
 
-def _followed_from(place: Place, run: Run) -> list[int]:
+def _followed_from(place: Place, prompt: Turn, run: Run) -> list[int] | None:
     """What follows a branch stays in one lane: where several stand together, the oldest."""
+    if not place.lane.letter:
+        # A retry leaves alone what follows a sibling, which may have been another lane's.
+        return None if "answers" in prompt.content else [place.tip_id, prompt.parent_id or 0]
     older = place.lane.conversation.lanes.filter(pk__lt=place.lane.pk, tip=place.tip_id)
     return [place.tip_id] if run.is_running and not older.exists() else []
 

@@ -3,6 +3,7 @@ import { Idiomorph } from "../vendor/idiomorph/idiomorph.js";
 import { setDrawer } from "./drawers.js";
 import { loadDialog } from "./fetched-dialog.js";
 import { watchWhatIsRunning } from "./live-replies.js";
+import { distanceFromEnd, followEnd, NEAR_END_PIXELS } from "./scrolling.js";
 import { showRequestProblem } from "./toasts.js";
 import { fill, inTurn, position, postForm } from "./workbench-form.js";
 
@@ -28,9 +29,13 @@ async function refresh() {
   if (!response.ok) return showRequestProblem(response.status);
   const fresh = Object.assign(document.createElement("template"), { innerHTML: await response.text() }).content.firstElementChild;
   if (!fresh.querySelector(`[data-lane="${chosen.value}"]`)) return location.reload();
+  const hasGrown = fresh.querySelectorAll(".turn").length > turns.querySelectorAll(".turn").length;
+  const wasAtEnd = distanceFromEnd() < NEAR_END_PIXELS;
   Idiomorph.morph(board(), fresh, {
     callbacks: { beforeNodeMorphed: (old, wanted) => !(wanted.hasAttribute?.("data-kept") && old.id === wanted.id) },
   });
+  // The round before loses its buttons, which would count as scrolling up.
+  if (hasGrown && wasAtEnd) followEnd();
   htmx.process(turns);
   showChosen();
   watchWhatIsRunning();
@@ -92,6 +97,10 @@ turns.addEventListener("click", async ({ target, detail: clicks }) => {
   }
 });
 
+// The instruction shrinks as it loses the focus, which would move the button from under the pointer.
+turns.addEventListener("mousedown", (event) => {
+  if (event.target.closest("button") && document.activeElement.closest("#instruction")) event.preventDefault();
+});
 // Whatever would draw one branch draws the lanes instead.
 addEventListener("htmx:beforeSwap", ({ detail }) => {
   if (detail.target !== turns) return;

@@ -1,12 +1,12 @@
 // The conversation scrolls by itself only while the reader is at its end.
-const NEAR_END_PIXELS = 24;
+export const NEAR_END_PIXELS = 24;
 const transcript = document.getElementById("transcript");
 const turns = document.getElementById("turns");
 let isFollowing = true;
 let lastTop = 0;
 let distanceBeforeEarlierTurns = null;
 
-const distanceFromEnd = () => transcript.scrollHeight - transcript.clientHeight - transcript.scrollTop;
+export const distanceFromEnd = () => transcript.scrollHeight - transcript.clientHeight - transcript.scrollTop;
 
 export function followEnd() {
   isFollowing = true;
