@@ -7,6 +7,7 @@ COMMON_WORD, RARE_WORD, CHINESE_PHRASE = "the", "quokka", "北京的天气"
 
 _SYLLABLES = [start + vowel for start in ("b", "c", "d", "l", "m", "n", "p", "r", "s", "th") for vowel in "aeo"]
 _WORDS = [COMMON_WORD, "of", *map("".join, product(_SYLLABLES, repeat=3))]
+LONG_COMMON_WORD = _WORDS[2]
 _CHARACTERS = ["的", *map(chr, range(0x4E00, 0x4E00 + 3000))]
 # Zipf's law.
 _WEIGHTS = list(accumulate(1 / rank for rank in range(1, len(_WORDS) + 1)))

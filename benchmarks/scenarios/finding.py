@@ -8,7 +8,7 @@ from collections.abc import AsyncIterator
 from statistics import median
 from urllib.parse import urlencode
 
-from benchmarks.driver.prose import CHINESE_PHRASE, COMMON_WORD, RARE_WORD
+from benchmarks.driver.prose import CHINESE_PHRASE, COMMON_WORD, LONG_COMMON_WORD, RARE_WORD
 from benchmarks.driver.stage import Stage, new_stage
 from benchmarks.figures import Figure
 from tests.support.server import MANAGE, ROOT
@@ -20,6 +20,7 @@ USERNAME = "historian"
 QUERIES = {
     "a rare word": RARE_WORD,
     "a very common word": COMMON_WORD,
+    "a very common long word": LONG_COMMON_WORD,
     "one letter": COMMON_WORD[0],
     "a common phrase": f'"of {COMMON_WORD}"',
     "Chinese": CHINESE_PHRASE,

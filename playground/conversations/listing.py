@@ -32,7 +32,7 @@ def list_context(user: User, current_id: UUID | None, before: datetime | None = 
 
     today = timezone.localdate()
     period = before and _period(before, today)
-    entries = []
+    entries: list[dict[str, Any]] = []
     for id, thread_id, title, active_at, team in pinned + rows[:PAGE_SIZE]:
         previous, period = period, _("Pinned") if len(entries) < len(pinned) else _period(active_at, today)
         heading = period if period != previous else ""

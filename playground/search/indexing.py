@@ -78,12 +78,14 @@ def _apply(changes: dict[int, int]) -> None:
 
 
 def _store(conversations: list[Conversation], rows: list[tuple[int, int, str]]) -> None:
-    places = {each.thread_id: (each.pk, scope_of(each.team_id or each.owner_id)) for each in conversations}
+    """Each row is a thread's id, a passage's id and its terms."""
+    ids = {each.thread_id: each.pk for each in conversations}
+    scopes = {each.thread_id: scope_of(each.team_id or each.owner_id) for each in conversations}
     titles = {FIRST_TITLE_ID + each.thread_id: each for each in conversations}
     stored = Passage.objects.in_bulk(titles)
-    rows = [row for row in rows if row[0] in places]
+    rows = [row for row in rows if row[0] in ids]
     for id, conversation in sorted(titles.items()):
-        terms, (_, scope) = _terms(conversation.title), places[conversation.thread_id]
+        terms, scope = _terms(conversation.title), scopes[conversation.thread_id]
         if id not in stored:
             rows.append((conversation.thread_id, id, terms))
             continue
@@ -92,7 +94,8 @@ def _store(conversations: list[Conversation], rows: list[tuple[int, int, str]]) 
         if stored[id].scope != scope:
             Passage.objects.filter(conversation=conversation).update(scope=scope)
     Passage.objects.bulk_create(
-        (Passage(id, *places[thread_id], terms) for thread_id, id, terms in rows), ignore_conflicts=True
+        (Passage(id=id, conversation_id=ids[thread], scope=scopes[thread], terms=terms) for thread, id, terms in rows),
+        ignore_conflicts=True,
     )
 
 

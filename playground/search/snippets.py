@@ -1,6 +1,7 @@
 """The stretch of a text in which a query was found, as pieces of plain text."""
 
 import re
+import unicodedata
 from bisect import bisect_right
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -38,6 +39,8 @@ def marked(text: str, pattern: re.Pattern[str]) -> list[Piece]:
     for match in pattern.finditer(fold(text)):
         start = max(done, _unfolded(text, match.start()))
         end = max(start + 1, _unfolded(text, match.end()))
+        while end < len(text) and unicodedata.category(text[end]).startswith("M"):
+            end += 1
         pieces += [Piece(text[done:start]), Piece(text[start:end], is_match=True)]
         done = end
     return [*pieces, Piece(text[done:])]

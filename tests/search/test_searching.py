@@ -27,7 +27,7 @@ MARKS = {
     "cafe": ["Café"],
     "api STRASSE lodz": ["ＡＰＩ", "Straße", "Łódź"],  # noqa: RUF001
     "naïve": ["nai\u0308ve"],
-    "caf": ["Café"],
+    "caf": ["Caf"],
     "caf ": None,
     "caf api": None,
     "afe": None,
@@ -47,7 +47,7 @@ MARKS = {
     "ガイド": ["ｶﾞｲﾄﾞ"],
     "カイト": None,
     "서울": ["서울"],
-    "हिन्दी": ["हिन्द"],
+    "हिन्दी": ["हिन्दी"],
     "cafe OR tea": None,
 }
 

@@ -9,8 +9,9 @@ _REMOVE = (
 )
 CREATE = {
     "sqlite": [
-        # After a scope's six characters, the prefix indexes cover a term's first one, two and three.
-        "CREATE VIRTUAL TABLE search_index USING fts5(terms, content='', columnsize=0, tokenize=ascii, prefix='7 8 9')",
+        # After a scope's six characters, the prefix indexes cover a term's first one to four.
+        "CREATE VIRTUAL TABLE search_index USING fts5"
+        "(terms, content='', columnsize=0, tokenize=ascii, prefix='7 8 9 10')",
         f"CREATE TRIGGER search_added AFTER INSERT ON search_passage BEGIN {_ADD} END",
         f"CREATE TRIGGER search_changed AFTER UPDATE ON search_passage BEGIN {_REMOVE} {_ADD} END",
         f"CREATE TRIGGER search_removed AFTER DELETE ON search_passage BEGIN {_REMOVE} END",
