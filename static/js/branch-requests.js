@@ -17,14 +17,7 @@ export function postHere(url, values) {
   return post(url, document.getElementById("sender"), { ...position(), ...values }, { target: "#turns" });
 }
 
-/** The same, in turn. In a comparison, it moves the lane that the element is in. */
-export function moveBy(element, url, values) {
-  const lane = element.closest("[data-lane]")?.dataset.lane;
-  return inTurn(async () => {
-    if (lane && !(await (await import("./compare-board.js")).chooseLane(lane))) return 0;
-    return postHere(url, values);
-  });
-}
+export const moveBy = (url, values) => inTurn(() => postHere(url, values));
 
 export function showTurn(turn) {
   turn?.scrollIntoView({ block: "nearest" });

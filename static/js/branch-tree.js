@@ -38,7 +38,7 @@ async function jump(dialog, { dataset: { first, last, onBranch } }) {
     if (document.querySelector("#run[aria-disabled=true]")) {
       return Object.assign(dialog.querySelector("[role=alert]"), { hidden: false, textContent: dialog.dataset.busy });
     }
-    if (await moveBy(dialog, `/turns/${last}/switch/`) !== 200) return;
+    if (await moveBy(`/turns/${last}/switch/`) !== 200) return;
   }
   dialog.close();
   showTurn(document.getElementById(`turn-${first}`) ?? document.getElementById(`turn-${last}`));

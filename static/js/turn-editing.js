@@ -26,7 +26,7 @@ export async function open(button) {
 function reopenResults(turn, { action, typed, images }) {
   const copy = { action: new URL(action, location).href, typed, images };
   writeCopies(`${location.pathname}results`, { ofTab: copy, unsaved: copy });
-  return moveBy(turn, turn.dataset.results);
+  return moveBy(turn.dataset.results);
 }
 
 function startEditor({ id }, html) {
@@ -43,7 +43,7 @@ function startEditor({ id }, html) {
     async send({ dataset: { runs } }) {
       if (tray && !(await tray.settled())) return editor.showError(form.dataset.uploadFailed);
       turnsAfter = runs ? 1 : document.querySelectorAll(`#${id} ~ .turn`).length;
-      return runs ? sendResults(form, typed(), runs) : moveBy(form, form.action, typed());
+      return runs ? sendResults(form, typed(), runs) : moveBy(form.action, typed());
     },
     close: () => close([...turns.querySelectorAll(".turn")].at(-1 - turnsAfter)),
   });

@@ -5,6 +5,6 @@ let isRemoving = false;
 export async function open(button) {
   if (isRemoving) return;
   isRemoving = true;
-  await moveBy(button, button.dataset.url).finally(() => { isRemoving = false; });
+  await moveBy(button.dataset.url).finally(() => { isRemoving = false; });
   document.querySelector("#branch-notice button")?.focus();
 }
