@@ -9,6 +9,7 @@ from django.utils.html import escape
 from django.utils.safestring import SafeString, mark_safe
 from django.utils.translation import gettext as _
 
+from playground.connections.models import Connection, Source
 from playground.files.models import Attachment
 from playground.gemini.media import referenced_id
 from playground.gemini.protocols import ADAPTERS
@@ -61,6 +62,8 @@ def snippet_of(outgoing: Outgoing, language: Language) -> Snippet:
     )
     call = Call(outgoing.base_url, outgoing.version, outgoing.is_bearer, outgoing.protocol, request, body)
     notes = list(outgoing.notes)
+    if Connection.objects.filter(source=Source.SANDBOX, base_url=outgoing.base_url).exists():
+        notes.append(_("This address is the playground's own sandbox. Choose another connection for code to keep."))
     if missing := [name for id, name in names.items() if id not in stored]:
         notes.append(_("These files are no longer stored, so supply your own: %s.") % ", ".join(missing))
     if language is LANGUAGES["javascript"] and javascript.changes(body):

@@ -34,6 +34,7 @@ def test_the_form_and_its_run_give_the_request_that_was_sent(bench, upstream):  
 @pytest.mark.browser
 def test_code_is_shown_switched_and_downloaded(page):
     page.goto("/")
+    page.get_by_label("Connection").select_option(label="Sandbox (simulated)")
     page.locator("input[type=file]").first.set_input_files({"name": "my notes.txt", "mimeType": "", "buffer": b"Notes"})
     expect(page.locator("[name=attachments]")).to_have_count(1)
     page.get_by_label("Prompt").fill("Read 中文")

@@ -1,6 +1,7 @@
 import json
 import shlex
 import subprocess
+from urllib.parse import urlsplit
 
 import pytest
 
@@ -23,7 +24,7 @@ def test_curl_without_files_imports_again(protocol):
     calls = (call_of(case.settings, case.history) for case in cases_of(protocol).values())
     for call in (call for call in calls if '"attachment"' not in json.dumps(call.body)):
         command = parse(LANGUAGES["curl"].write(call))
-        assert (command.url, command.body) == (call.url, call.body)
+        assert (command.url, command.body) == (urlsplit(call.url).path, call.body)
 
 
 def test_an_odd_model_id_stays_text():
