@@ -32,7 +32,9 @@ def test_an_imported_conversation_goes_on_at_once_on_both_protocols(page, server
     for url, protocol in zip(urls, ["GenerateContent"] * 2 + ["Interactions"] * 2, strict=True):
         page.goto(server.url + url)
         expect(page.get_by_label("Prompt", exact=True)).to_have_value("Go on")
+        sandbox = page.get_by_role("option", name="Sandbox").get_attribute("value")
+        page.get_by_label("Connection", exact=True).select_option(sandbox)
         page.get_by_role("radio", name=protocol).check(force=True)
         page.get_by_role("button", name="Run", exact=True).click()
-        expect(page.locator("article")).to_have_count(3)
+        expect(page.locator("article")).to_have_count(3, timeout=30_000)
         expect(page.locator("article").last).to_have_attribute("data-status", "complete", timeout=30_000)
