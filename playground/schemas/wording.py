@@ -69,12 +69,8 @@ _VIOLATIONS = {
 }
 
 
-def describe_cause(mistake: JsonMistake) -> str:
-    return str(_MISTAKES[mistake.cause]) % {"depth": limits.JSON_DEPTH}
-
-
 def describe_mistake(mistake: JsonMistake) -> str:
-    cause = describe_cause(mistake)
+    cause = str(_MISTAKES[mistake.cause]) % {"depth": limits.JSON_DEPTH}
     return _("Line %(line)s, column %(column)s: %(cause)s") % {**vars(mistake), "cause": cause}
 
 

@@ -6,15 +6,14 @@ from typing import Any
 
 from django.utils.translation import gettext as _
 
-from playground.schemas.reading import JsonMistake, read_strict
-from playground.schemas.wording import describe_cause
 from playground.transfer.document import Note, UnreadableError
 from playground.transfer.readers.curl import bash, cmd
 from playground.transfer.readers.curl.arguments import Arguments, read_arguments
 from playground.transfer.readers.curl.words import Statement, Word, unreadable_at
+from playground.transfer.text import json_values, unwrapped
 
 _CURL = re.compile(r"(?:.*[>$!/\\])?curl(?:\.exe)?", re.IGNORECASE)
-_LINE_WITH_CURL = re.compile(r"""^(?:[^\n"]{0,200}?[\s>$!(/])?curl(?:\.exe)?\s""", re.MULTILINE | re.IGNORECASE)
+_LINE_WITH_CURL = re.compile(r"(?:^|[\s>$!(/|])curl(?:\.exe)?\s", re.IGNORECASE)
 _ASSIGNMENT = re.compile(r"([A-Za-z_]\w*+)=")
 _ASKS_A_MODEL = re.compile(r"generateContent|/interactions$|/completions$|/responses$", re.IGNORECASE)
 _KEY_NAME = re.compile(r"key|token|secret|password", re.IGNORECASE)
@@ -32,11 +31,11 @@ class Command:
 
 
 def recognises(text: str) -> bool:
-    return not text.lstrip("\ufeff \t\r\n").startswith(("{", "[")) and bool(_LINE_WITH_CURL.search(_plain(text)))
+    return not text.lstrip("\ufeff \t\r\n").startswith(("{", "[")) and bool(_LINE_WITH_CURL.search(unwrapped(text)))
 
 
 def parse(text: str) -> Command:
-    text = _plain(text)
+    text = unwrapped(text)
     script = _rejoined(cmd.statements(text) if cmd.recognises(text) else bash.statements(text))
     variables = _variables(script)
     calls = [(at, arguments) for at, statement in enumerate(script) if (arguments := _curl_arguments(statement))]
@@ -50,10 +49,6 @@ def parse(text: str) -> Command:
     if len(calls) > 1:
         notes.append(_("Of %(count)d curl commands, only the first request was imported.") % {"count": len(calls)})
     return Command(_path(arguments.url, variables), _body(text, data), list(map(Note, notes)))
-
-
-def _plain(text: str) -> str:
-    return re.sub(r"\r\n?", "\n", text.removeprefix("\ufeff"))
 
 
 def _rejoined(script: list[Statement]) -> list[Statement]:
@@ -101,7 +96,7 @@ def _path(url: str, variables: dict[str, Word]) -> str:
 def _data(text: str, script: list[Statement], arguments: Arguments, variables: dict[str, Word]) -> Word:
     """`script` ends with the curl command."""
     if not arguments.data:
-        cause = _("This command sends no JSON body. Paste one that has -d, --data-raw or --json, in straight quotes.")
+        cause = _("This command sends no JSON body. Paste one that has -d, --data-raw or --json.")
         raise unreadable_at(text, script[-1].words[0].start, cause)
     if len(arguments.data) > 1:
         raise unreadable_at(text, arguments.data[1].start, _("This is a second body. Keep one of them."))
@@ -129,17 +124,19 @@ def _printed(statement: Statement) -> Word | None:
 def _body(text: str, data: Word) -> Any:
     source = data.text
     try:
-        return read_strict(source)
-    except JsonMistake as mistake:
-        lines_before = source.split("\n")[: mistake.line - 1]
-        position = data.origin(sum(len(line) + 1 for line in lines_before) + mistake.column - 1)
+        values = json_values(source)
+    except UnreadableError as error:
+        lines_before = source.split("\n")[: (error.line or 1) - 1]
+        index = sum(len(line) + 1 for line in lines_before) + (error.column or 1) - 1
+        position, cause = data.origin(index), error.cause
         if any(start == position for start, _text in data.splices):
             cause = _("The shell would fill this in, and nothing is run here. Put the value in its place.")
-        elif source.startswith(("‘", "“")):
-            cause = _("The body is in curly quotes. A shell needs straight ones.")
-        else:
-            cause = _("The body is not valid JSON: %(cause)s") % {"cause": describe_cause(mistake)}
+        elif source.startswith(("...", "…"), index):
+            cause = _("These dots stand for something left out. Put it in, or remove them.")
         raise unreadable_at(text, position, cause) from None
+    if len(values) != 1:
+        raise unreadable_at(text, data.start, _("The body must be one JSON object."))
+    return values[0]
 
 
 def _splice_notes(data: Word) -> list[str]:

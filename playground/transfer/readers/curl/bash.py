@@ -14,6 +14,8 @@ VARIABLE = re.compile(r"\$(?:([A-Za-z_]\w*+)|\{([A-Za-z_]\w*+)[^{}\n]*+\})", re.
 _GAP = re.compile(r"(?:[^\S\n]|\\[^\S\n]*+(?:\n(?:> (?= *+-))?|\Z)|\\ ++(?=#)|#[^\n]*+|(?<![^\n]) *```[^\n]*+)*+")
 _SEPARATOR = re.compile(r"""[\n;|&()]|\w++="?\$\(\s*+(?=curl\s)""")
 _HEREDOC = re.compile(r"""<<-?[ \t]*+(['"\\]?)([\w-]++)['"]?""")
+_CAT = re.compile(r"""\$\(cat *+(?=<<-? *+['"]?\w)""")
+_END_OF_CAT = re.compile(r"\s*+\)")
 _REDIRECT = re.compile(r"(<<<|\d?>>?&?|<)[ \t]*+")
 # An ampersand inside a word is an unquoted URL's, whatever bash would make of it.
 _BARE = re.compile(r"""(?:[^\s'"\\$`;|&()<>]|&(?=\w))++""")
@@ -36,6 +38,7 @@ def statements(text: str) -> list[Statement]:
 class _Scanner:
     def __init__(self, text: str) -> None:
         self.text, self.at = text, 0
+        self.is_in_heredoc = False
 
     def take(self, pattern: re.Pattern[str]) -> re.Match[str] | None:
         if match := pattern.match(self.text, self.at):
@@ -110,6 +113,11 @@ class _Scanner:
             word.splice(start, f"${variable[1]}" if variable[1] else f"${{{variable[2]}}}")
         elif self.take(_BACKTICKS):
             word.splice(start, COMMAND_OUTPUT)
+        elif not self.is_in_heredoc and self.take(_CAT) and (opening := self.take(_HEREDOC)):
+            inner = self.heredoc(opening)
+            word.pieces += inner.pieces
+            word.splices += inner.splices
+            self.take(_END_OF_CAT)
         elif self.text.startswith("$(", start):
             self.skip_parentheses()
             word.splice(start, COMMAND_OUTPUT)
@@ -133,7 +141,9 @@ class _Scanner:
         if opening[1]:
             word.add(self.at, self.text[self.at : closing.start()])
         else:
+            self.is_in_heredoc = True
             self.expand(word, closing.start())
+            self.is_in_heredoc = False
         self.at = closing.end()
         return word
 

@@ -16,20 +16,11 @@ from playground.transfer.readers.interactions.settings import offers
 from playground.transfer.readers.interactions.steps import add_turns
 
 _LISTS = {"input", "content", "summary", "tools", "safety_settings", "stop_sequences", "response_modalities"}
-# OpenAI's Responses API has `model` and `input` too.
-_OPENAI_FIELDS = {"instructions", "max_output_tokens", "reasoning", "text", "previous_response_id", "temperature"}
-_OPENAI_TYPES = ("message", "function_call_output", "input_text", "input_image", "input_file", "output_text")
 
 
 def recognises(value: object) -> bool:
-    body = as_object(value)
-    if "input" not in body or body.keys() & _OPENAI_FIELDS or as_text(body.get("model")).startswith("gpt-"):
-        return False
-    items = as_objects(body["input"])
-    items += [inner for item in items for inner in as_objects(item.get("content"))]
-    return not any(
-        item.get("type") in _OPENAI_TYPES or item.get("role") in ("system", "developer", "assistant") for item in items
-    )
+    """OpenAI's Responses API has `input` too, so ask its reader first."""
+    return "input" in as_object(value)
 
 
 def read(value: Any, url: str = "") -> list[Document]:
