@@ -22,17 +22,20 @@ from playground.teams.models import Membership
 from tests.support.shared_conversation import add_prompt, add_reply, client_of
 from tests.support.upstream import chunk
 
-TEXT = "Café ＡＰＩ Straße Łódź max_tokens 今天北京的天气很好。使用Python写代码 ｶﾞｲﾄﾞを読む 서울에서 हिन्दी nai\u0308ve <b>a\0\ud800</b>"  # noqa: RUF001
+TEXT = (
+    "Café ＡＰＩ Straße Łódź max_tokens 今天北京的天气很好。使用Python写代码 "
+    "ｶﾞｲﾄﾞを読む 서울에서 हिन्दी nai\u0308ve <b>a\0\ud800</b>"
+)
 MARKS = {
     "cafe": ["Café"],
-    "api STRASSE lodz": ["ＡＰＩ", "Straße", "Łódź"],  # noqa: RUF001
+    "api STRASSE lodz": ["ＡＰＩ", "Straße", "Łódź"],
     "naïve": ["nai\u0308ve"],
     "caf": ["Caf"],
     "caf ": None,
     "caf api": None,
     "afe": None,
     "max_tok": ["max_tok"],
-    '"cafe api"': ["Café ＡＰＩ"],  # noqa: RUF001
+    '"cafe api"': ["Café ＡＰＩ"],
     '"api cafe"': None,
     '"cafe ap"': None,
     "京": ["京"],
