@@ -192,3 +192,10 @@ def test_a_value_of_the_wrong_shape_is_carried_or_explained(protocol, fields, ex
         assert error.cause  # noqa: PT017
     else:
         assert resent(document)[0]
+
+
+def test_a_result_inside_a_user_input_answers_its_call():
+    call = {"type": "function_call", "id": "1", "name": "add", "arguments": {}}
+    result = {"type": "function_result", "call_id": "1", "name": "add", "result": {"sum": 18}}
+    document = imported({"model": "m", "input": ["Add", call, {"type": "user_input", "content": [result]}]})
+    assert resent(document)[1]["input"][1:] == [call, result]

@@ -54,9 +54,16 @@ def _steps(item: Any, number: int) -> Iterator[JsonObject]:
     for member in _typed(members, number):
         if member["type"] in _CONTENT_TYPES:
             yield {"type": kind, "content": [member]}
+            continue
+        name = items_field(member)
+        items = _typed(as_list(member.get(name)), number)
+        if member["type"] == "user_input":
+            # Google's SDK puts a function's results in here too.
+            for each in items:
+                is_result = each["type"] == "function_result"
+                yield from _steps(each, number) if is_result else [{"type": "user_input", "content": [each]}]
         else:
-            name = items_field(member)
-            yield member | without_unset({name: _typed(as_list(member.get(name)), number)})
+            yield member | without_unset({name: items})
 
 
 def _typed(members: list[Any], number: int) -> list[JsonObject]:
