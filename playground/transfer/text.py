@@ -71,6 +71,8 @@ def _cause_of(error: json.JSONDecodeError) -> str:
         return _("The JSON breaks off before its end. Copy or download it again, whole.")
     if found in "'“”‘’":
         return _('JSON needs straight double quotes (") here.')
+    if found in ".…":
+        return _("The dots stand for something that was left out. Fill it in, or remove them.")
     if found in "/#":
         return _("JSON has no comments. Remove this one.")
     if found in "]}" and error.doc[: error.pos].rstrip().endswith(","):
