@@ -6,12 +6,12 @@ from uuid import UUID
 
 from django.core.exceptions import ValidationError
 from django.db import transaction
-from django.shortcuts import get_object_or_404
 from django.utils.translation import gettext as _
 
 from playground.accounts.models import User
 from playground.branching.grafts import Graft, refuse_running, settings_of
 from playground.branching.reply_text import ReplyText
+from playground.conversations.access import lock_editable
 from playground.conversations.lanes import advance, choose_lane, places_of, start_lane
 from playground.conversations.models import Conversation, FirstDraft
 from playground.conversations.signals import turns_added
@@ -99,7 +99,7 @@ def with_examples(user: User, after: Run | None, examples: Sequence[Example], se
 @transaction.atomic
 def grow(conversation_id: UUID, graft: Graft, *, goes_on: bool = False) -> None:
     """Store the graft and take its user there. If it `goes_on` from a tip, the people and lanes at that tip follow."""
-    conversation = get_object_or_404(Conversation.objects.select_for_update(), pk=conversation_id)
+    conversation = lock_editable(graft.user, pk=conversation_id)
     graft.save(conversation.thread_id)
     places = places_of(graft.user, conversation) if goes_on else []
     letters = [place.lane.letter for place in places if place.tip_id == graft.parent_id] or [""]

@@ -10,8 +10,7 @@ from django.http import Http404
 from django.utils.translation import gettext as _
 
 from playground.accounts.models import User
-from playground.compare.lanes import lock
-from playground.conversations.access import can_edit
+from playground.conversations.access import lock_editable
 from playground.conversations.lanes import advance, choose_lane, places_of, start_lane
 from playground.conversations.models import Conversation, FirstDraft
 from playground.conversations.sending import Order
@@ -55,9 +54,7 @@ def send_round(orders: Sequence[Order], conversation: Conversation, tips: dict[s
     # Each lane reads its history afresh, as encoding a request briefly changes it.
     jobs = {order.lane: (order, _prepare(order, turns[tips[order.lane]], prompt)) for order in orders}
     with transaction.atomic():
-        conversation = lock(conversation.pk)
-        if not can_edit(user, conversation):
-            raise Http404
+        conversation = lock_editable(user, pk=conversation.pk)
         now = {place.lane.letter: place.tip_id for place in places_of(user, conversation)}
         if now != tips:
             if any(was_sent(user, tips.get(letter), tip, prompt) for letter, tip in now.items()):
@@ -92,7 +89,7 @@ def repeat(order: Order, earlier: Run, times: int) -> Run:
     prompt = Turn.objects.get(children=earlier.pk)
     jobs = [prepare_job(order.user, order.connection, order.settings, prompt, None) for _time in range(times)]
     with transaction.atomic():
-        conversation = Conversation.objects.select_for_update().get(thread=prompt.thread_id)
+        conversation = lock_editable(order.user, thread=prompt.thread_id)
         running = Run.objects.filter(turn__parent=prompt, status=Status.RUNNING, user=order.user).order_by("-pk")
         for run in running:
             if run.settings == order.settings.to_json():

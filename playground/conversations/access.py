@@ -6,6 +6,7 @@ What is in the trash is absent for everyone. Its owner reaches it only through `
 from uuid import UUID
 
 from django.db.models import Q, QuerySet
+from django.http import Http404
 from django.shortcuts import get_object_or_404
 
 from playground.accounts.models import User
@@ -61,6 +62,14 @@ def readable_conversation(user: User, id: UUID) -> Conversation:
 
 def editable_conversation(user: User, id: UUID) -> Conversation:
     return get_object_or_404(Conversation, _editable(user), pk=id)
+
+
+def lock_editable(user: User, **lookup: UUID | int) -> Conversation:
+    """Call it in a transaction. Since the view looked, the conversation may have been trashed, deleted or unshared."""
+    conversation = get_object_or_404(Conversation.objects.select_for_update(), **lookup)
+    if not can_edit(user, conversation):
+        raise Http404
+    return conversation
 
 
 def can_edit(user: User, conversation: Conversation) -> bool:

@@ -10,7 +10,7 @@ from django.utils.translation import gettext as _
 
 from playground.accounts.models import User
 from playground.connections.models import Connection
-from playground.conversations.access import can_edit
+from playground.conversations.access import can_edit, lock_editable
 from playground.conversations.lanes import advance, move_to, place_of, start_lane
 from playground.conversations.models import Conversation, FirstDraft
 from playground.conversations.signals import branch_grew
@@ -93,7 +93,7 @@ def run_again(order: Order, earlier: Run) -> Sent:
     prompt = Turn.objects.get(children=earlier.pk)
     job = prepare_job(order.user, order.connection, order.settings, prompt, None)
     with transaction.atomic():
-        conversation = Conversation.objects.select_for_update().get(thread=prompt.thread_id)
+        conversation = lock_editable(order.user, thread=prompt.thread_id)
         siblings = Run.objects.filter(turn__parent=prompt, status=Status.RUNNING, user=order.user)
         if order.lane:
             siblings = siblings.filter(pk=place_of(order.user, conversation, order.lane).tip_id)
