@@ -24,6 +24,7 @@ from playground.transfer.readers.studio.families import with_branches_joined
 from playground.transfer.sources import SourceError, Sources
 from playground.transfer.storing import store_plans
 from playground.transfer.text import unwrapped
+from playground.transfer.zip_directory import check_entry_count
 from playground.workbench.drafts import first_draft
 
 Upload: TypeAlias = "UploadedFile[bytes]"
@@ -87,19 +88,27 @@ def _read(paste: str, uploads: Sequence[Upload]) -> tuple[Sources, list[tuple[st
     archives: list[tuple[str, Upload]] = []
     if paste.strip():
         pasted = SimpleUploadedFile("paste", unwrapped(paste).encode())
-        if archive.recognises(pasted):
+        if _is_export("", pasted):
             archives.append(("", pasted))
         else:
             sources.add_paste(paste)
     for upload in uploads:
         name = clean_name(upload.name or "")
-        if archive.recognises(upload):
+        if _is_export(name, upload):
             archives.append((name, upload))
         else:
             sources.add_file(name, upload, upload.size or 0)
     if not (sources.documents or archives):
         raise SourceError(clean_name(uploads[0].name or ""), UnknownFormatError())
     return sources, archives
+
+
+def _is_export(name: str, upload: Upload) -> bool:
+    try:
+        check_entry_count(upload)
+    except UnreadableError as error:
+        raise SourceError(name, error) from None
+    return archive.recognises(upload)
 
 
 def _first_draft_is_free(user: User) -> bool:

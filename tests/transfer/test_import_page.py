@@ -65,6 +65,15 @@ def test_an_import_past_a_limit_is_refused(client, monkeypatch, limit):
     assert not Turn.objects.exists()
 
 
+@pytest.mark.parametrize("stated", [b"\3\0\3\0", b"\1\0\1\0"])
+def test_a_zip_with_too_many_entries_is_refused_unopened_whatever_number_it_states(client, monkeypatch, stated):
+    packed = zipped({"a": GOOD, "b": GOOD, "c": GOOD})
+    monkeypatch.setattr(limits, "ARCHIVE_ENTRIES", 2)
+    monkeypatch.setattr("zipfile.ZipFile._RealGetContents", lambda _: pytest.fail("The directory was read"))
+    page = send(client, files={"a.zip": packed[:-14] + stated + packed[-10:]})
+    assert "a.zip: This zip holds too many files" in page.text
+
+
 def test_a_key_is_stored_nowhere(client, caplog):
     body = json.dumps({"messages": [{"role": "user", "content": "a"}, {"role": "assistant", "content": "b"}]})
     command = f"curl 'https://example.org/v1/chat/completions?key={KEY}' -H 'Authorization: Bearer {KEY}' -d '{body}'"
