@@ -5,7 +5,7 @@ from django.utils.translation import gettext as _
 from playground.accounts.models import User
 from playground.connections.access import default_connection, usable_connections
 from playground.conversations.access import readable_conversation
-from playground.conversations.lanes import places_of, start_lane
+from playground.conversations.lanes import choose_lane, place_of, places_of, start_lane
 from playground.conversations.models import Conversation
 from playground.conversations.signals import turns_added
 from playground.core import limits
@@ -24,6 +24,8 @@ def fork_conversation(user: User, original: Conversation) -> Conversation:
         copy = Conversation.objects.create(owner=user, thread=turns.save(), title=_title_of_copy(original.title))
         for place, draft in zip(places, drafts, strict=True):
             start_lane(copy, turns.copy_of(place.tip_id), draft, place.lane.letter)
+        if len(places) > 1:
+            choose_lane(user.pk, copy, place_of(user, original).lane.letter)
         turns_added.send(Conversation, thread_id=copy.thread_id)
     return copy
 

@@ -3,7 +3,7 @@ import json
 import pytest
 
 from playground.conversations.forking import fork_conversation
-from playground.conversations.lanes import add_lane, place_of, places_of
+from playground.conversations.lanes import add_lane, choose_lane, place_of, places_of
 from playground.teams.models import Membership, Role
 from tests.support.shared_conversation import add_prompt, add_reply, shared  # noqa: F401
 
@@ -68,6 +68,11 @@ def test_a_fork_has_all_the_lanes(compared):
     places = places_of(compared.viewer, fork_conversation(compared.viewer, compared.conversation))
     assert [(place.lane.letter, place.draft["model"]) for place in places] == [("A", "m"), ("B", "other")]
     assert len({place.tip_id for place in places} - {compared.reply.pk, compared.other.pk}) == 2
+
+
+def test_a_fork_opens_at_the_chosen_lane(compared, owner):
+    choose_lane(owner.pk, compared.conversation, "B")
+    assert place_of(owner, fork_conversation(owner, compared.conversation)).lane.letter == "B"
 
 
 def test_the_queries_do_not_grow_with_the_rounds(compared, owner, django_assert_max_num_queries):
