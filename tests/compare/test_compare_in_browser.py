@@ -57,3 +57,6 @@ def test_three_lanes_over_two_turns_with_a_failure_a_diff_and_a_winner(page, ben
     button(page, "Run").click()
     expect(page.locator("article").last).to_contain_text("Done.")
     assert asked.history("two") == ["Where is it?", "The parcel is lost.", "What now?", "Offer a voucher.", "Write it"]
+
+    page.set_viewport_size({"width": 1100, "height": 800})
+    assert page.locator("#title-bar h1").evaluate("title => title.scrollWidth <= title.clientWidth")
