@@ -46,7 +46,7 @@ class RunReader(Reader):
         super().__init__(user, run.turn.thread_id)
         self._run = run
         self.is_asker = run.user_id == user.pk
-        self.sees_address = self.is_asker or usable_connections(user).filter(pk__in=[run.connection_id]).exists()
+        self.sees_address = self.is_asker or run.connection_id in usable_connections(user).values_list("pk", flat=True)
 
     @property
     def root(self) -> str:
