@@ -76,6 +76,10 @@ INSTALLED_APPS = [
     "playground.transfer",
     "playground.search",
     "playground.usage",
+    "playground.prompts",
+    "playground.datasets",
+    "playground.evaluations",
+    "playground.gateway",
 ]
 
 MIDDLEWARE = [

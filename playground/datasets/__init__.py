@@ -1,0 +1,1 @@
+"""Rows of values for a prompt's variables."""

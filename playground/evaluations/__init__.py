@@ -1,0 +1,1 @@
+"""A dataset run against several variants, and judged."""

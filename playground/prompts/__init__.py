@@ -1,0 +1,1 @@
+"""The library of named prompts and their versions."""
