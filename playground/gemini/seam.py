@@ -39,6 +39,10 @@ class Message:
     """Which of a model's function calls, by position among them, the next turn answers. The others are left out."""
     stored_id: str = ""
     """Set if this connection's upstream should still hold the conversation up to this turn, under this id."""
+    is_written: bool = False
+    """A model's turn that a person wrote. Like a prompt, it is a template."""
+    values: Mapping[str, str] | None = None
+    """The variables with which a template was answered. Without an answer yet, it takes those of the settings."""
 
 
 @dataclass(frozen=True)

@@ -21,6 +21,8 @@ class Settings:
     protocol: str = "generate"
     stream: bool = True
     system_instruction: str = ""
+    variables: dict[str, str] = field(default_factory=dict)
+    """The declared names, with the values that `variables.filled` puts in place of `{{name}}`."""
 
     temperature: float | None = None
     top_p: float | None = None
@@ -93,4 +95,4 @@ class Settings:
     def to_json(self) -> JsonObject:
         """What is set, in a form that `Settings(**…)` reads back."""
         values = {setting.name: getattr(self, setting.name) for setting in fields(self)}
-        return without_unset(values | {"safety": self.safety or None})
+        return without_unset(values | {"safety": self.safety or None, "variables": self.variables or None})
