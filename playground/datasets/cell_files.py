@@ -2,7 +2,6 @@
 
 import uuid
 from collections.abc import Collection, Iterable, Sequence
-from itertools import batched
 from typing import Any
 
 from django.core.exceptions import ValidationError
@@ -31,9 +30,10 @@ def hold(dataset: Dataset, attachment: Attachment) -> Cell:
     return {"file": str(attachment.pk)}
 
 
-def release(ids: Iterable[uuid.UUID]) -> None:
+def release(ids: Sequence[uuid.UUID]) -> None:
     """A file that a turn has been sent with stays for that turn."""
-    for some in batched(ids, _IDS_AT_ONCE):
+    for at in range(0, len(ids), _IDS_AT_ONCE):
+        some = ids[at : at + _IDS_AT_ONCE]
         CellFile.objects.filter(pk__in=some).delete()
         delete_attachments(Attachment.objects.filter(pk__in=some, uses=None))
 

@@ -6,7 +6,7 @@ from playground.core.fields import PayloadField
 from playground.files.models import Attachment
 from playground.teams.belongings import Belonging
 
-type Cell = str | dict[str, str]
+Cell = str | dict[str, str]
 """Text exactly as it was typed, or `{"file": the id of an attachment}`."""
 
 

@@ -1,7 +1,7 @@
 """Adding, reading and deleting rows. Whatever changes a dataset first locks it, so changes take turns."""
 
 from collections.abc import Collection, Iterable, Sequence
-from itertools import batched
+from itertools import islice
 from uuid import UUID
 
 from django.core.exceptions import ValidationError
@@ -22,7 +22,8 @@ def append_rows(dataset: Dataset, rows: Iterable[Sequence[Cell]]) -> None:
     """Short rows are filled with empty cells, and files are copied. Past a limit: ValidationError, and none is added."""
     dataset.refresh_from_db(from_queryset=Dataset.objects.select_for_update())
     position = dataset.rows.aggregate(next=Max("position") + 1)["next"] or 0
-    for some in batched(rows, ROWS_AT_ONCE):
+    remaining = iter(rows)
+    while some := list(islice(remaining, ROWS_AT_ONCE)):
         if dataset.row_count + len(some) > limits.DATASET_ROWS:
             raise ValidationError(_("A dataset holds at most %(limit)s rows.") % {"limit": f"{limits.DATASET_ROWS:,}"})
         Row.objects.bulk_create(
