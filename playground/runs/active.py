@@ -79,7 +79,7 @@ class ActiveRun:
             status, failure = await self._cancel(stored)
         await self._close(status, failure)
         await self.broadcast.end()
-        if not self.run.is_for_guest:
+        if not self.run.purpose:
             await layer().group_send(user_group(self.run.user_id), badge_push(self.run))
         if self._was_deleted:
             for work in self._stored_work():

@@ -6,7 +6,7 @@ from playground.runs.models import Run
 
 
 def badges_of(user_id: int) -> dict[int, str]:
-    threads = Run.objects.filter(user=user_id, is_for_guest=False).values_list("turn__thread_id", flat=True)
+    threads = Run.objects.filter(user=user_id, purpose="").values_list("turn__thread_id", flat=True)
     unseen, running = threads.filter(is_unseen=True), threads.filter(status=Status.RUNNING)
     return dict.fromkeys(unseen, "unseen") | dict.fromkeys(running, "running")
 

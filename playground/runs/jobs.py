@@ -74,8 +74,8 @@ class Job:
     facts: ModelFacts
     request: Request = field(repr=False)
     files: dict[str, Attachment]
-    is_for_guest: bool = False
-    """Whoever admits guests limits their runs: they take none of the user's runs at once."""
+    purpose: str = ""
+    """A `Purpose`. Whoever starts such runs limits them: they take none of the user's runs at once."""
 
     @property
     def fingerprint(self) -> str:
@@ -196,8 +196,8 @@ def store_prompt(user: User, thread_id: int, parent: Turn | None, prompt: Prompt
 
 def store_run(job: Job, parent: Turn, worker: str) -> Run:
     """Add a running reply under `parent`. Call it in a transaction. Raises ValidationError past a limit or budget."""
-    running = Run.objects.filter(status=Status.RUNNING, user=job.user, is_for_guest=False)
-    if not job.is_for_guest and running.count() >= limits.RUNS_AT_ONCE_PER_USER:
+    running = Run.objects.filter(status=Status.RUNNING, user=job.user, purpose="")
+    if not job.purpose and running.count() >= limits.RUNS_AT_ONCE_PER_USER:
         message = _("You have %(limit)d replies running, which is the limit. Wait for one, or stop one.")
         raise ValidationError(message, params={"limit": limits.RUNS_AT_ONCE_PER_USER})
     team_id = job.connection.team_id
@@ -214,7 +214,7 @@ def store_run(job: Job, parent: Turn, worker: str) -> Run:
         team_id=team_id,
         output_allowance=allowance,
         is_simulated=job.connection.is_simulated,
-        is_for_guest=job.is_for_guest,
+        purpose=job.purpose,
         model=job.request.model,
         settings=job.settings.to_json(),
         request=job.record_of(job.within(allowance).request),

@@ -83,6 +83,12 @@ class Origin(models.TextChoices):
 BY_HAND = (Origin.WRITTEN, Origin.EDITED)
 
 
+class Purpose(models.TextChoices):
+    GUEST = "guest"
+    EVALUATION = "evaluation"
+    API = "api"
+
+
 class Run(Bill):
     """What was sent to get one reply, and how it went."""
 
@@ -97,8 +103,8 @@ class Run(Bill):
     output_allowance = models.PositiveBigIntegerField(null=True)
     """Under a budget, the output tokens that were reserved for each candidate."""
     is_simulated = models.BooleanField(default=False)
-    is_for_guest = models.BooleanField(default=False)
-    """Someone else asked. `user` pays for it, but it is none of their own work."""
+    purpose = models.CharField(max_length=16, choices=Purpose, blank=True, default="")
+    """Blank for the user's own work. They pay for any other run, but it is not shown or counted as theirs."""
     model = models.CharField(max_length=limits.MODEL_ID_CHARACTERS)
     settings = PayloadField()
     request = PayloadField()
@@ -133,6 +139,7 @@ class Run(Bill):
         indexes = [
             models.Index(fields=["status", "user"]),
             models.Index(fields=["user"], condition=models.Q(is_unseen=True), name="unseen_runs"),
+            models.Index(fields=["user", "purpose", "turn"], name="runs_by_purpose"),
         ]
 
     def __str__(self) -> str:

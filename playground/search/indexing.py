@@ -30,7 +30,7 @@ def note_prompt(conversation: Conversation, **signal: Any) -> None:
 
 
 def note_reply(run: Run, **signal: Any) -> None:
-    if not run.is_for_guest:
+    if not run.purpose:
         note_turns(run.turn.thread_id)
 
 

@@ -10,7 +10,7 @@ from django.utils.translation import ngettext
 
 from playground.core import limits
 from playground.gemini.reply import Status
-from playground.runs.models import Run
+from playground.runs.models import Purpose, Run
 from playground.visitors.identity import Visitor
 from playground.visitors.models import Trial, Use, Visit
 
@@ -38,7 +38,7 @@ def admit(trial: Trial, visit: Visit, visitor: Visitor, owner_id: int) -> None:
     """Count one run, or raise RefusedError. Call it with the trial locked, in the transaction that stores the run."""
     if words := obstacle(trial, visit, visitor):
         raise RefusedError(words)
-    running = Run.objects.filter(status=Status.RUNNING, user=owner_id, is_for_guest=True)
+    running = Run.objects.filter(status=Status.RUNNING, user=owner_id, purpose=Purpose.GUEST)
     if running.count() >= limits.VISITOR_RUNS_AT_ONCE_PER_OWNER:
         raise RefusedError(_("Many people are asking right now. Send it again in a moment."))
     trial.uses.filter(used_at__lte=timezone.now() - WINDOW).delete()

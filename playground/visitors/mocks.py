@@ -13,7 +13,7 @@ from django.http import Http404
 from playground.conversations.mocks import Mocks
 from playground.gemini.reply import Status
 from playground.runs.jobs import Prompt
-from playground.runs.models import Run
+from playground.runs.models import Purpose, Run
 from playground.visitors.admission import RefusedError
 from playground.visitors.fixing import fix
 from playground.visitors.identity import Visitor
@@ -26,7 +26,7 @@ _thread = ThreadPoolExecutor(1, thread_name_prefix="visitors-mock-results")
 
 
 def answer_after_commit(run: Run, **signal: Any) -> None:
-    if run.is_for_guest and run.status == Status.NEEDS_ACTION:
+    if run.purpose == Purpose.GUEST and run.status == Status.NEEDS_ACTION:
         transaction.on_commit(lambda: _thread.submit(_answer_if_allowed, run.pk), robust=True)
 
 

@@ -9,7 +9,7 @@ from django.utils.translation import gettext as _
 
 from playground.conversations.titles import title_for
 from playground.runs.jobs import Prompt, prepare_job, store_prompt
-from playground.runs.models import Run, Thread, Turn
+from playground.runs.models import Purpose, Run, Thread, Turn
 from playground.runs.service import start_run, stop_runs
 from playground.sharing.models import Link
 from playground.visitors.access import current_visits, guest_connection
@@ -45,7 +45,7 @@ def add_run(trial: Trial, visit: Visit, visitor: Visitor, last: Run | None, prom
         raise unavailable
     admit(trial, visit, visitor, owner.pk)
     try:
-        job = replace(prepare_job(owner, connection, fix(trial).settings, after, prompt), is_for_guest=True)
+        job = replace(prepare_job(owner, connection, fix(trial).settings, after, prompt), purpose=Purpose.GUEST)
         turn = store_prompt(owner, visit.thread_id, after, prompt)
         start_run(job, turn)
     except ValidationError:

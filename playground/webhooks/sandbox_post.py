@@ -38,5 +38,5 @@ def _sender(parcel: Parcel) -> User | Posted:
         # A foreground run's id is saved as it ends, a moment after the sandbox announces that.
         if not runs.exists():
             return Posted.NOT_YET
-        users = users.filter(pk__in=runs.filter(is_for_guest=False).values("user"))
+        users = users.filter(pk__in=runs.filter(purpose="").values("user"))
     return users.first() or Posted.DONE

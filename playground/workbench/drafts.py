@@ -44,7 +44,7 @@ def first_draft(user: User, connections: Sequence[Connection]) -> JsonObject:
     saved = FirstDraft.objects.filter(owner=user).first() or FirstDraft()
     draft: JsonObject = {"model": DEFAULT_MODEL, "stream": "on"} | saved.draft
     # A run that was imported or copied has no connection, and says nothing of what the user last chose.
-    own_runs = Run.objects.filter(user=user, turn__author=user, is_for_guest=False, origin="").exclude(connection=None)
+    own_runs = Run.objects.filter(user=user, turn__author=user, purpose="", origin="").exclude(connection=None)
     if last := own_runs.order_by("pk").values("connection_id", "settings", "started_at").last():
         used = {"connection": str(last["connection_id"]), "model": last["settings"]["model"]}
         is_stale = (

@@ -246,7 +246,7 @@ def test_visitors_runs_are_none_of_the_owners_own_work(demo, monkeypatch):
 
     end_runs()
     Webhook.objects.create(owner=demo.owner, is_local=True, events=["interaction.completed"])
-    queue_ending(Run.objects.filter(is_for_guest=True).first(), Mock())
+    queue_ending(Run.objects.filter(purpose="guest").first(), Mock())
     assert not Delivery.objects.exists()
 
 

@@ -17,7 +17,7 @@ from playground.webhooks.models.webhook import State, Webhook
 
 def queue_ending(run: Run, reply: Reply, **_signal: Any) -> None:
     """Runs inside the transaction that ends the run, so the ending is never stored without its event."""
-    if run.is_for_guest or not (event := EVENT_OF_STATUS.get(run.status)):
+    if run.purpose or not (event := EVENT_OF_STATUS.get(run.status)):
         return
     enabled = Webhook.objects.filter(owner=run.user_id, is_local=True, state=State.ENABLED)
     if subscribed := [pk for pk, events in enabled.values_list("pk", "events") if event in events]:

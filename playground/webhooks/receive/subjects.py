@@ -46,7 +46,7 @@ async def wait_for_run(owner: User, subject: str, connection: Connection) -> Run
 
 def may_be_anothers(owner: User, incoming: Incoming, signer: Webhook | None) -> bool:
     """For a delivery that names none of the owner's runs. A webhook hears of every run that is made with its key."""
-    others: QuerySet[Run] = Run.objects.exclude(user=owner, is_for_guest=False)
+    others: QuerySet[Run] = Run.objects.exclude(user=owner, purpose="")
     if incoming.subject and others.filter(upstream_id=incoming.subject).exists():
         return True
     # Their run may not have its id yet, or may have been deleted.
