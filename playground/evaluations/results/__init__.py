@@ -1,0 +1,1 @@
+"""What an evaluation found: its page, its figures and its exports."""
