@@ -1,13 +1,15 @@
 """The lanes' branches laid side by side: a round is a prompt and what each lane made of it."""
 
+from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from itertools import zip_longest
 
 from playground.accounts.models import User
 from playground.compare.headers import Header
 from playground.gemini.json_types import JsonObject
+from playground.gemini.variables import Values
 from playground.rendering import displayable
 from playground.runs.audiences import Audience
 from playground.runs.branches import Tree
@@ -61,11 +63,24 @@ def rounds_of(reader: User, thread_id: int, headers: Sequence[Header], count: in
     prompts = {id: content for id, content in users_turns if "answers" not in content}
     rows = list(enumerate(zip_longest(*(_exchanges(branch, prompts) for branch in branches), fillvalue=[]), 1))[-count:]
     entries: dict[int, Entry] = {}
-    for position in range(len(headers)):
+    sent: defaultdict[int, dict[str, Values]] = defaultdict(dict)
+    for position, header in enumerate(headers):
         ids = [id for _number, row in rows for id in row[position]]
-        entries |= {entry.id: entry for entry in entries_of(ids, partial(Audience.of_reader, reader.pk))}
+        for entry in entries_of(ids, partial(Audience.of_reader, reader.pk)):
+            sent[entry.id][header.lane.letter] = entry.values
+            entries[entry.id] = replace(entry, values=_side_by_side(sent[entry.id]))
     settings = dict(Run.objects.filter(pk__in=entries).values_list("pk", "settings"))
     return [_round(number, row, headers, prompts, entries, settings) for number, row in rows]
+
+
+def _side_by_side(by_lane: dict[str, Values]) -> Values:
+    """For a turn that lanes share. Where they sent different values, each is given with its lane's letter."""
+    merged = {}
+    for name in {name for values in by_lane.values() for name in values}:
+        texts = {letter: values.get(name, "{{" + name + "}}") for letter, values in by_lane.items()}
+        first, *others = set(texts.values())
+        merged[name] = " | ".join(f"{letter}: {text}" for letter, text in texts.items()) if others else first
+    return merged
 
 
 def _exchanges(branch: list[int], prompts: dict[int, JsonObject]) -> list[list[int]]:
@@ -89,6 +104,7 @@ def _round(
         return Round(number, Page([entries[id] for id in row[0]]), [])
     starts = [ids[0] for ids in row if ids]
     has_one_prompt = all(id in prompts and prompts[id] == prompts[starts[0]] for id in starts)
+    has_one_prompt = has_one_prompt and all(entries[id].values == entries[starts[0]].values for id in starts)
     replies = list(dict.fromkeys(ids[-1] for ids in row if ids and ids[-1] in settings))
     apart = dict(zip(replies, differences([settings[id] for id in replies]), strict=True))
     shown_in = dict.fromkeys(starts if has_one_prompt else [], "")

@@ -1,8 +1,10 @@
 """The composer's estimate. It starts from the last reply's reported tokens, so a long history costs no more."""
 
 from collections.abc import Iterable
+from contextlib import suppress
 
 from django.core.cache import cache
+from django.core.exceptions import ValidationError
 
 from playground.files.models import Attachment
 from playground.gemini.estimates import LINK_TOKENS, estimate_tokens
@@ -13,6 +15,7 @@ from playground.inspector.tokens import Count
 from playground.runs.branches import files_of, history_up_to
 from playground.runs.ledger.reserving import sizes_of
 from playground.runs.models import Run, Turn
+from playground.runs.variables import filled_to_send, filled_to_show
 
 REMEMBERED_SECONDS = 3600
 
@@ -20,7 +23,8 @@ REMEMBERED_SECONDS = 3600
 def draft_size(
     settings: Settings, facts: ModelFacts, tip: Turn | None, prompt: str, files: Iterable[Attachment]
 ) -> Count:
-    tokens = _history_tokens(tip) + _standing_tokens(settings) + estimate_tokens(prompt, {})
+    prompt = filled_to_show(prompt, settings.variables)
+    tokens = _history_tokens(tip, settings) + _standing_tokens(settings) + estimate_tokens(prompt, {})
     for file in files:
         tokens += LINK_TOKENS if file.uri else estimate_tokens({"data": reference_to(file.pk)}, sizes_of([file]))
     return Count(tokens, facts.input_token_limit)
@@ -28,22 +32,25 @@ def draft_size(
 
 def _standing_tokens(settings: Settings) -> int:
     """What every request repeats."""
-    return estimate_tokens([settings.system_instruction, settings.functions, settings.schema or ""], {})
+    instruction = filled_to_show(settings.system_instruction, settings.variables)
+    return estimate_tokens([instruction, settings.functions, settings.schema or ""], {})
 
 
-def _history_tokens(tip: Turn | None) -> int:
+def _history_tokens(tip: Turn | None, settings: Settings) -> int:
     if tip is None:
         return 0
     if reported := _reported(tip.pk):
         return reported
     # A reply that is running or has failed has reported nothing, but the one before it usually has.
     prompt = tip.parent
-    if prompt and prompt.parent_id and (reported := _reported(prompt.parent_id)):
+    if prompt and prompt.parent_id and not settings.variables and (reported := _reported(prompt.parent_id)):
         return reported + estimate_tokens(
             [prompt.content, tip.content], sizes_of(files_of([prompt.pk])[prompt.pk].values())
         )
+    if settings.variables:
+        return _estimated(tip, settings)
     key = f"history-tokens:{tip.pk}:{tip.created_at.timestamp()}:{bool(tip.content)}"
-    return cache.get_or_set(key, lambda: _estimated(tip), REMEMBERED_SECONDS) or 0
+    return cache.get_or_set(key, lambda: _estimated(tip, settings), REMEMBERED_SECONDS) or 0
 
 
 def _reported(turn_id: int) -> int:
@@ -54,6 +61,9 @@ def _reported(turn_id: int) -> int:
     return max(0, run.input_tokens - _standing_tokens(Settings(**run.settings))) + run.output_tokens
 
 
-def _estimated(tip: Turn) -> int:
+def _estimated(tip: Turn, settings: Settings) -> int:
     history, files = history_up_to(tip, None, "")
+    # Values that are too long are refused when the prompt is run.
+    with suppress(ValidationError):
+        _settings, history = filled_to_send(settings, history)
     return estimate_tokens([message.content for message in history], sizes_of(files))

@@ -1,8 +1,11 @@
 """A past request, put together from its run, the turns before it and the outline that was logged."""
 
 import json
+from contextlib import suppress
 from dataclasses import replace
 from functools import cached_property
+
+from django.core.exceptions import ValidationError
 
 from playground.gemini.json_types import JsonObject
 from playground.gemini.protocols import ADAPTERS
@@ -12,6 +15,7 @@ from playground.runs.branches import history_up_to
 from playground.runs.events import Event, EventKind, unpack
 from playground.runs.models import EventBatch, EventLog, Run
 from playground.runs.outlines import history_digest
+from playground.runs.variables import filled_to_send
 
 PREVIOUS = "previous_interaction_id"
 
@@ -39,7 +43,11 @@ class Rebuilder:
 
     @cached_property
     def _built(self) -> Request:
-        return self._adapter.build_request(Settings(**self._run.settings), self._history)
+        settings, history = Settings(**self._run.settings), self._history
+        # Only an imported run can have values that are too long to have been sent.
+        with suppress(ValidationError):
+            settings, history = filled_to_send(settings, history)
+        return self._adapter.build_request(settings, history)
 
     def whole(self) -> Request:
         """With all of its history, and every file inline."""

@@ -16,7 +16,7 @@ from playground.runs.branches import files_of
 from playground.runs.events import unpack
 from playground.runs.models import EventLog, Run
 from playground.runs.scene import render_text_safely
-from playground.runs.transcript import entries_of
+from playground.runs.transcript import Entry, entries_of
 
 logger = logging.getLogger(__name__)
 
@@ -34,18 +34,19 @@ def step_response(branch: list[int], turn_id: int, audience: Audience) -> HttpRe
     if (packed := cache.get(key)) is None:
         with _drawing, translation.override(audience.language):
             if (packed := cache.get(key)) is None:
-                step = _step(turn_ids, audience)
+                entry, step = _step(turn_ids, branch, audience)
                 packed = zlib.compress(json.dumps(step, separators=(",", ":")).encode(), 1)
-                if not step["is_running"]:
+                # A template's values depend on the rest of the branch, which the key does not name.
+                if not (step["is_running"] or entry.template):
                     cache.set(key, packed, KEPT_SECONDS)
     return HttpResponse(zlib.decompress(packed), content_type="application/json")
 
 
-def _step(turn_ids: list[int], audience: Audience) -> dict[str, Any]:
+def _step(turn_ids: list[int], branch: list[int], audience: Audience) -> tuple[Entry, dict[str, Any]]:
     # Read first: a run that ends meanwhile is then only taken for a running one, which is not kept.
     run = Run.objects.select_related("turn").defer("settings", "request").filter(pk=turn_ids[0]).first()
-    entry = entries_of(turn_ids, lambda _run: audience)[0]
-    return {
+    entry = entries_of(turn_ids, lambda _run: audience, whole_branch=lambda: branch)[0]
+    return entry, {
         "html": entry.reply or render_text_safely("presenting/_prompt.html", {"entry": entry}),
         "is_reply": run is not None,
         "is_running": bool(run and run.is_running),

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
+from dataclasses import replace
 from uuid import UUID
 
 from playground.files.models import Attachment
@@ -10,7 +11,8 @@ from playground.gemini.json_types import JsonObject
 from playground.gemini.protocols import read_reply
 from playground.gemini.reply import Reply, Status
 from playground.gemini.seam import Message
-from playground.runs.models import BY_HAND, Run, Turn, TurnFile
+from playground.runs.models import BY_HAND, Origin, Run, Turn, TurnFile
+from playground.runs.variables import sent_values, templates_in
 
 _HISTORY_FIELDS = (
     *("pk", "role", "protocol", "content", "run__status", "run__failure", "run__drops_signatures"),
@@ -45,6 +47,13 @@ class Tree:
 
     def siblings(self, turn_id: int) -> list[int]:
         return self._children[self._parents[turn_id]]
+
+    def only_way_on(self, turn_id: int) -> list[int]:
+        """The turns after this one, as far as the next fork."""
+        turn_ids = []
+        while len(children := self.children(turn_id)) == 1:
+            turn_ids.append(turn_id := children[0])
+        return turn_ids
 
     def newest_tip(self, turn_id: int) -> int:
         while children := self._children.get(turn_id):
@@ -84,6 +93,7 @@ def history_up_to(
     branch = Tree(tip.thread_id).branch(tip.pk)
     rows = Turn.objects.filter(pk__in=branch).order_by("-pk").values_list(*_HISTORY_FIELDS, named=True)
     newest_first, kept_ids, skips_prompt = [prompt] if prompt else [], [], False
+    values = sent_values({row.pk: templates_in(row.role, row.run__origin, row.content) for row in rows}, branch)
     for row in rows:
         status = row.run__status
         if not (skips_prompt or status == Status.FAILED):
@@ -93,7 +103,10 @@ def history_up_to(
             stored_id = row.run__upstream_ids[-1] if can_be_built_on else ""
             kept_ids.append(row.pk)
             is_signed = not drop_signatures and row.run__origin not in BY_HAND
-            newest_first.append(Message(row.role, row.content, is_signed, row.protocol, frozenset(answers), stored_id))
+            message = Message(row.role, row.content, is_signed, row.protocol, frozenset(answers), stored_id)
+            if (is_written := row.run__origin == Origin.WRITTEN) or row.pk in values:
+                message = replace(message, is_written=is_written, values=values.get(row.pk))
+            newest_first.append(message)
         is_refusal = status in (Status.BLOCKED, Status.FAILED)
         skips_prompt = is_refusal and refuses_prompt(row.run__failure, read_reply(row.protocol, row.content))
         drop_signatures = drop_signatures or bool(row.run__drops_signatures)

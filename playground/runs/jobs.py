@@ -33,6 +33,7 @@ from playground.runs.branches import history_up_to
 from playground.runs.ledger.entries import hold
 from playground.runs.ledger.reserving import must_be_limited, reserve, sizes_of
 from playground.runs.models import Run, Turn, TurnFile
+from playground.runs.variables import filled_to_send
 
 inbox_wanted = Signal()
 """Sent with `user`. The app that has the inboxes answers with the `Secrets` that name theirs."""
@@ -105,7 +106,7 @@ def prepare_job(
     )
     files += prompt.files if prompt else []
     secrets = {**secrets_for(user, settings.tools), **_inbox_secrets(user, settings)}
-    request = ADAPTERS[settings.protocol].build_request(settings, history, secrets)
+    request = ADAPTERS[settings.protocol].build_request(*filled_to_send(settings, history), secrets)
     if not connection.is_managed_by(user):
         _check_shared_key(connection, _fingerprint(endpoint), request, after)
     return _job(user, connection, endpoint, settings, request, secrets, files)

@@ -1,23 +1,26 @@
 """Turns as a page lists them."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from itertools import zip_longest
 
 from django.db.models import F
 from django.utils import translation
+from django.utils.html import escape, format_html
 from django.utils.safestring import SafeString
 
 from playground.files.models import Attachment
 from playground.gemini.json_types import JsonObject
 from playground.gemini.prompts import prompt_results, prompt_text
 from playground.gemini.reply import Status
+from playground.gemini.variables import Values, filled_content, pieces
 from playground.rendering import displayable
 from playground.runs.audiences import Audience
 from playground.runs.branches import Tree, files_of
 from playground.runs.call_cards import AnsweredScene
 from playground.runs.models import Origin, Run, Turn
 from playground.runs.presentation import render_stored, render_whole
+from playground.runs.variables import sent_values, templates_of
 
 AudienceOf = Callable[[Run], Audience]
 
@@ -52,19 +55,47 @@ class Entry:
     author_id: int | None = None
     author_name: str = ""
     contrast: Contrast | None = None
+    template: str = ""
+    """What was typed, if it may have places for variables."""
+    values: Values = field(default_factory=dict)
+    """Those that were sent in it."""
+
+    @property
+    def marked_text(self) -> SafeString:
+        """A prompt as it was sent, with its values marked."""
+        markup = (
+            format_html('<mark class="value" title="{}">{}</mark>', name, displayable(text)) if name else escape(text)
+            for text, name in pieces(self.text, self.values)
+        )
+        return SafeString("".join(markup))
 
 
-def entries_of(turn_ids: Sequence[int], audience_of: AudienceOf, tree: Tree | None = None) -> list[Entry]:
-    """Consecutive turns of one branch. Without a tree, nothing says that there are other branches."""
+def entries_of(
+    turn_ids: Sequence[int],
+    audience_of: AudienceOf,
+    tree: Tree | None = None,
+    whole_branch: Callable[[], Sequence[int]] | None = None,
+) -> list[Entry]:
+    """Consecutive turns of one branch. Without a tree, nothing says that there are other branches.
+
+    `whole_branch` is asked only if there are templates, whose values may be those of a later reply.
+    """
     rows = Turn.objects.filter(pk__in=turn_ids).select_related("run").defer("run__settings", "run__request")
     turns = list(rows.annotate(author_name=F("author__username")).order_by("pk"))
     files = files_of(turn_ids)
+    templates = {turn.pk: texts for turn in turns if (texts := templates_of(turn))}
+    values = sent_values(templates, whole_branch() if templates and whole_branch else turn_ids)
     entries = []
     for turn, following in zip_longest(turns, turns[1:]):
+        if turn.role != "user":
+            turn.content = filled_content(turn.content, values.get(turn.pk, {}))
         if following and turn.role != "user" and turn.run.status == Status.NEEDS_ACTION:
             entry = Entry(turn.pk, _answered_reply(turn, following, files, audience_of(turn.run)))
         else:
             entry = entry_for(turn, files[turn.pk], audience_of)
+        if turn.pk in templates:
+            template = entry.text or displayable("\n".join(templates[turn.pk]))
+            entry = replace(entry, template=template, values=values.get(turn.pk, {}))
         pager = pager_of(tree.siblings(turn.pk), turn.pk) if tree else None
         entries.append(
             replace(entry, pager=pager, author_id=turn.author_id, author_name=turn.author_name or turn.imported_name)

@@ -31,6 +31,10 @@ def note_prompt(conversation: Conversation, **signal: Any) -> None:
 
 def note_reply(run: Run, **signal: Any) -> None:
     if not run.purpose:
+        if run.settings.get("variables") and run.turn.parent_id:
+            # Its prompt may have been indexed with other values.
+            first = run.turn.parent_id * PASSAGES_PER_TURN
+            Passage.objects.filter(pk__gte=first, pk__lt=first + PASSAGES_PER_TURN).delete()
         note_turns(run.turn.thread_id)
 
 

@@ -3,9 +3,12 @@
 import hashlib
 from uuid import UUID
 
+from playground.core import limits
 from playground.gemini.prompts import prompt_text
 from playground.gemini.protocols import read_reply
-from playground.runs.models import Turn
+from playground.gemini.variables import OPENING
+from playground.runs.models import Origin, Run, Turn
+from playground.runs.variables import filled_to_show
 from playground.search.models import SCOPE_CHARACTERS
 
 # A tsvector holds at most a megabyte.
@@ -16,8 +19,20 @@ OVERLAP_CHARACTERS = 500
 def text_of(turn: Turn) -> str:
     """What was asked or answered, without thinking and tool calls."""
     if turn.role == "user":
-        return prompt_text(turn.content)
+        text = prompt_text(turn.content)
+        return (_as_sent(turn, text) or text) if OPENING in text else text
     return "\n".join(candidate.text() for candidate in read_reply(turn.protocol, turn.content).in_order())
+
+
+def _as_sent(prompt: Turn, template: str) -> str:
+    """Each different text that its replies were given, oldest first, so that a passage keeps its place."""
+    replies = Run.objects.filter(turn__parent=prompt).exclude(origin=Origin.WRITTEN).order_by("pk")
+    texts: dict[str, None] = {}
+    for settings in replies.values_list("settings", flat=True).iterator():
+        texts[filled_to_show(template, settings.get("variables", {}))] = None
+        if sum(map(len, texts)) > limits.PROMPT_CHARACTERS:
+            break
+    return "\n".join(texts)[: limits.PROMPT_CHARACTERS]
 
 
 def passages_of(turn: Turn) -> list[str]:

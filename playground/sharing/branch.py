@@ -11,6 +11,7 @@ from playground.runs.audiences import visible_file_ids
 from playground.runs.branches import Tree, files_of
 from playground.runs.models import Run, Turn
 from playground.runs.transcript import Entry, entries_of
+from playground.runs.variables import sent_instruction
 from playground.sharing.models import Link
 
 PAGE_TURNS = 24
@@ -35,7 +36,7 @@ def branch_of(link: Link) -> list[int]:
 
 
 def entries_for(link: Link, turn_ids: Sequence[int]) -> list[Entry]:
-    return entries_of(turn_ids, lambda run: link.audience())
+    return entries_of(turn_ids, lambda run: link.audience(), whole_branch=lambda: branch_of(link))
 
 
 def last_page(link: Link, turn_ids: list[int]) -> Stretch:
@@ -59,7 +60,7 @@ def instructions_of(link: Link, branch: list[int]) -> list[Instruction]:
     changes: list[Instruction] = []
     all_settings = Run.objects.filter(pk__in=branch).order_by("pk").values_list("settings", flat=True)
     for number, settings in enumerate(all_settings, start=1):
-        text = displayable(settings.get("system_instruction", ""))
+        text = displayable(sent_instruction(settings))
         if text != (changes[-1].text if changes else ""):
             changes.append(Instruction(text, number))
     return changes

@@ -33,6 +33,7 @@ _WRITTEN_BY_HAND = (
     "prompt",
     "attachments",
     "system_instruction",
+    "variables",
     "schema",
     "functions",
     "mock_results",

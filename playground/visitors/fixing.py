@@ -9,11 +9,12 @@ from playground.conversations.mocks import DEFAULT_ROUNDS
 from playground.gemini.json_types import JsonObject
 from playground.gemini.settings import Settings
 from playground.rendering import displayable
+from playground.runs.variables import sent_instruction
 from playground.visitors.models import Trial
 
 # A setting that is not named here never reaches a visitor's run.
 _KEPT = (
-    *("model", "protocol", "stream", "system_instruction", "temperature", "top_p", "top_k", "stop_sequences", "seed"),
+    *("model", "protocol", "stream", "temperature", "top_p", "top_k", "stop_sequences", "seed"),
     *("presence_penalty", "frequency_penalty", "response_logprobs", "logprobs", "media_resolution", "civic_answers"),
     *("thinking_level", "thinking_budget", "include_thoughts", "response_type", "schema", "schema_dialect", "safety"),
     *("service_tier", "aspect_ratio", "image_size", "image_type", "voice", "speakers", "speech_language"),
@@ -47,6 +48,8 @@ def fix(trial: Trial) -> Fixed:
     results = {each["name"]: saved[each["name"]] for each in functions}
     settings = replace(
         Settings(**{name: getattr(source, name) for name in _KEPT}),
+        # Filled here, and with no variables declared, so that a visitor's {{name}} stays as typed.
+        system_instruction=sent_instruction(trial.source_settings),
         max_output_tokens=trial.output_tokens,
         response_modalities=[name for name in source.response_modalities if name in _MEASURED_IN_TOKENS],
         store=False if source.protocol == "interactions" else None,

@@ -15,7 +15,7 @@ from playground.connections.access import usable_connections
 from playground.conversations.models import Conversation
 from playground.conversations.sending import Order, Sent
 from playground.gemini.json_types import JsonObject
-from playground.runs.models import Run
+from playground.runs.models import Origin, Run
 from playground.workbench.co_editing import Merged, merge_edits
 from playground.workbench.drafts import whole_draft
 from playground.workbench.forms.panel import Panel
@@ -78,5 +78,8 @@ def show(request: SignedInRequest, sent: Sent, added: Page | None = None, **more
     """Without `added`, the reply before is drawn again with the new turns, or else the whole branch is."""
     conversation = sent.conversation
     since = sent.prompt.parent_id if sent.extends_branch else None
+    if sent.run.settings.get("variables") and Run.objects.filter(pk=since or 0, origin=Origin.WRITTEN).exists():
+        # The examples before it have only now been given their values.
+        since = None
     page = added or page_ending_at(request.user, conversation.thread_id, sent.run.pk, since)
     return replace_url(show_branch(request, conversation, sent.run.pk, page, **more), conversation.get_absolute_url())

@@ -30,7 +30,7 @@ def page_ending_at(reader: User, thread_id: int, tip_id: int, since: int | None 
     redrawn = since if since in shown else None
     if redrawn:
         shown, earlier = shown[shown.index(redrawn) :], []
-    entries = entries_of(shown, partial(Audience.of_reader, reader.pk), tree)
+    entries = entries_of(shown, partial(Audience.of_reader, reader.pk), tree, lambda: shown + tree.only_way_on(tip_id))
     if earlier and entries[0].answers:
         # Results belong on the page that has their calls.
         earlier.append(entries.pop(0).id)

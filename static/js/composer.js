@@ -82,7 +82,7 @@ async function reusePrompt(reply) {
   const before = reply.closest(".turn").previousElementSibling ?? reply.closest(".round");
   if (before.dataset.results) return post(before.dataset.results, sender, { lane: reply.closest("[data-lane]")?.dataset.lane ?? "" }, { target: "#turns" });
   const sent = before.querySelector(".prompt");
-  const text = sent.querySelector("[data-prompt]")?.textContent ?? "";
+  const text = sent.closest(".turn").dataset.template ?? sent.querySelector("[data-prompt]")?.textContent ?? "";
   if (!prompt.value.startsWith(text)) fill({ prompt: [text, prompt.value].filter(Boolean).join("\n\n") });
   prompt.focus();
   await tray.restore([...new Set([...sent.dataset.attachments.split(" ").filter(Boolean), ...tray.ids])]);

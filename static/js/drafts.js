@@ -92,7 +92,7 @@ function keepForNewConversation() {
 function wasAccepted({ conversation, tip, prompt }) {
   if (!tip) return Boolean(document.querySelector(`#conversation-list [href*="${conversation}"]`));
   const lastPrompt = [...document.querySelectorAll(".prompt")].at(-1)?.querySelector("[data-prompt]");
-  return tip !== postedValues().tip && (lastPrompt?.textContent ?? "") === prompt;
+  return tip !== postedValues().tip && (lastPrompt?.closest(".turn").dataset.template ?? lastPrompt?.textContent ?? "") === prompt;
 }
 
 async function restore({ ofTab, unsaved }) {

@@ -15,3 +15,11 @@ import "./research-plan.js";
 import "./run-badges.js";
 import "./standing.js";
 import "./starters.js";
+
+// Most conversations have no variables, and never load their scripts.
+function loadVariables() {
+  const isTyped = ["id_system_instruction", "id_prompt"].some((id) => document.getElementById(id).value.includes("{{"));
+  if (isTyped || document.getElementById("id_variables").value || document.querySelector("[data-template], #group-variables[open]")) import("./variable-bar.js");
+}
+for (const type of ["input", "toggle", "htmx:afterSettle"]) addEventListener(type, loadVariables, { capture: true });
+loadVariables();

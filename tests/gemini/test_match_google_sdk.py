@@ -211,6 +211,7 @@ def test_every_setting_of_the_body_is_compared():
         "model",
         "protocol",
         "stream",
+        "variables",
         "without_signatures",
     }
 

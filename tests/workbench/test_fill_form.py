@@ -30,6 +30,7 @@ EVERYTHING = Settings(
     **{"image_type": "image/png", "voice": "Kore", "speakers": [{"speaker": "A", "voice": "Puck"}]},
     **{"speech_language": "zh-CN", "store": False, "background": True, "agent": "a", "agent_kind": "deep-research"},
     **{"visualization": "off", "collaborative_planning": True, "webhook_inbox": True, "webhook_metadata": {"a": 1}},
+    variables={"名字": " a\n{{b}} ", "b": ""},
     webhook_uris=["https://a.example/hook", "https://b.example/hook"],
 )
 DYNAMIC = Settings(agent="a", agent_kind="dynamic", agent_options={"a": 1}, store=True)

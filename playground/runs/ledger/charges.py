@@ -5,7 +5,9 @@ from itertools import pairwise
 from playground.gemini.errors import Kind
 from playground.gemini.estimates import estimate_output_tokens, estimate_tokens
 from playground.gemini.reply import Status
+from playground.gemini.settings import Settings
 from playground.gemini.usage import Usage
+from playground.gemini.variables import filled
 from playground.runs.branches import history_up_to
 from playground.runs.events import ASIDES, EventKind, Progress
 from playground.runs.ledger.reserving import USUAL_OUTPUT_LIMIT, sizes_of
@@ -53,4 +55,5 @@ def _input_tokens(run: Run) -> int:
         return reserved.input_tokens
     # Worked out only now, so that starting a run without a budget costs nothing for it.
     history, files = history_up_to(Turn.objects.filter(children=run.pk).first(), None, "")
+    _settings, history = filled(Settings(variables=run.settings.get("variables", {})), history)
     return estimate_tokens([run.request.get("body"), *(message.content for message in history)], sizes_of(files))

@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from datetime import UTC
 
 from django.utils.translation import gettext as _
@@ -19,9 +19,12 @@ from playground.runs.models import Run, Turn
 from playground.runs.report import as_plain_text, source_list
 from playground.runs.sources import cited_numbers
 from playground.runs.templatetags.figures import dollars, duration
+from playground.runs.variables import sent_instruction
 
 
-def prompt_sections(turn: Turn, author: str, mentions: Mapping[str, str]) -> Iterator[str]:
+def prompt_sections(
+    turn: Turn, author: str, mentions: Mapping[str, str], filled_names: Collection[str]
+) -> Iterator[str]:
     yield f"## {as_plain_text(author or _('Someone'))} · {turn.created_at.astimezone(UTC):%Y-%m-%d %H:%M} UTC"
     for result in prompt_results(turn.content):
         label = _("Mock result of %s") if turn.is_mocked else _("Result of %s")
@@ -30,6 +33,8 @@ def prompt_sections(turn: Turn, author: str, mentions: Mapping[str, str]) -> Ite
     # The page shows a prompt as it was typed, and a fence keeps it so.
     if text := prompt_text(turn.content):
         yield fenced(text, "text")
+    if filled_names:
+        yield f"*{as_plain_text(_('Sent with the values of: %s') % ', '.join(filled_names))}*"
 
 
 def reply_sections(turn: Turn, mentions: Mapping[str, str], earlier_settings: JsonObject | None) -> Iterator[str]:
@@ -37,7 +42,9 @@ def reply_sections(turn: Turn, mentions: Mapping[str, str], earlier_settings: Js
     reply = read_reply(turn.protocol, copied_reply(turn.protocol, turn.content, keeps_suggestions=False))
     yield f"## {as_plain_text(run.model)}"
     if (settings := copied_settings(run.settings)) != (earlier_settings and copied_settings(earlier_settings)):
-        if instruction := settings.pop("system_instruction", ""):
+        instruction = sent_instruction(settings)
+        settings.pop("system_instruction", None)
+        if instruction:
             yield f"**{_('System instruction')}**\n\n{fenced(instruction, 'text')}"
         yield _labelled(_("Settings"), settings)
     candidates = reply.in_order()

@@ -11,11 +11,13 @@ from playground.conversations.lanes import places_of
 from playground.conversations.models import Conversation
 from playground.files.models import Attachment
 from playground.gemini.json_types import JsonObject
+from playground.gemini.variables import filled_content
 from playground.rendering import displayable
 from playground.runs.branches import Tree, files_of
 from playground.runs.models import Turn
 from playground.runs.report import as_plain_text, linked
 from playground.runs.sources import web_link
+from playground.runs.variables import sent_values, templates_of
 from playground.transfer.markdown.turns import prompt_sections, reply_sections
 from playground.transfer.zip_stream import ZipStream, file_stem
 
@@ -45,10 +47,14 @@ class Transcript:
             some = turn_ids[start : start + _TURNS_AT_ONCE]
             rows = Turn.objects.filter(pk__in=some).select_related("run").defer("run__request").order_by("pk")
             files = files_of(some)
-            for turn in rows.annotate(username=F("author__username")):
+            turns = list(rows.annotate(username=F("author__username")))
+            sent = sent_values({turn.pk: templates_of(turn) for turn in turns}, turn_ids[start:])
+            for turn in turns:
+                values = sent.get(turn.pk, {})
+                turn.content = filled_content(turn.content, values)
                 mentions = {id: self._mention(file) for id, file in files[turn.pk].items()}
                 if turn.role == "user":
-                    yield from prompt_sections(turn, turn.username or turn.imported_name, mentions)
+                    yield from prompt_sections(turn, turn.username or turn.imported_name, mentions, values)
                 else:
                     yield from reply_sections(turn, mentions, earlier_settings)
                     earlier_settings = turn.run.settings

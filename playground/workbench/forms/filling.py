@@ -10,6 +10,7 @@ from playground.schemas.forms import JsonField
 from playground.workbench.forms.fields import LinesField
 from playground.workbench.forms.results import as_typed
 from playground.workbench.forms.sections.tool_fields import McpServersField
+from playground.workbench.forms.sections.variables import VariablesField
 from playground.workbench.forms.settings import SECTION_FIELDS, SECTIONS
 
 
@@ -24,7 +25,7 @@ def draft_of(settings: Settings) -> dict[str, str]:
 def _typed(field: forms.Field, value: Any) -> str:
     if value is None or value is False or value == []:
         return ""
-    if isinstance(field, JsonField | McpServersField):
+    if isinstance(field, JsonField | McpServersField | VariablesField):
         return as_typed(value)
     match value:
         case True:

@@ -24,6 +24,7 @@ from playground.workbench.forms.sections.safety import Safety
 from playground.workbench.forms.sections.sampling import Sampling
 from playground.workbench.forms.sections.structure import Structure
 from playground.workbench.forms.sections.tools import Tools
+from playground.workbench.forms.sections.variables import Variables
 
 UNSENDABLE = {
     "history-in-extra": _("The conversation supplies the history, so it cannot be set here."),
@@ -50,7 +51,7 @@ class Basics(Section):
 
 
 SECTIONS = [
-    *(Basics(), Common(), Interactions(), Structure(), Functions()),
+    *(Basics(), Common(), Variables(), Interactions(), Structure(), Functions()),
     *(Tools(), MediaOutput(), Sampling(), Safety(), Advanced()),
 ]
 SECTION_FIELDS = {name: field for section in SECTIONS for name, field in section.fields.items()}

@@ -13,6 +13,7 @@ from playground.conversations.access import editable_conversation, editable_run,
 from playground.conversations.mocks import Mocks, calls_of
 from playground.conversations.sending import before_teammates_run, run_again, send_prompt
 from playground.gemini.reply import Status
+from playground.gemini.variables import OPENING
 from playground.runs.audiences import Audience
 from playground.runs.models import Run
 from playground.runs.transcript import entry_for
@@ -71,7 +72,7 @@ def run(request: SignedInRequest) -> HttpResponse:
         sent = send_prompt(command.order(SENT), conversation_id, after, prompt)
     except ValidationError as error:
         return refuse(request, form, error.messages)
-    if waiting or not sent.extends_branch:
+    if waiting or not sent.extends_branch or OPENING in prompt.text or sent.run.settings.get("variables"):
         return show(request, sent, is_new=tip is None, passed=passed)
     files, audience_of = (
         {str(file.pk): file for file in prompt.attachments},
