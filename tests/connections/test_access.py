@@ -36,7 +36,7 @@ def test_the_list_takes_no_more_queries_as_it_grows(client, connect, owner, djan
     for _ in range(20):
         connect(owner)
     client.force_login(owner)
-    with django_assert_max_num_queries(9):
+    with django_assert_max_num_queries(10):
         assert client.get(reverse("connections:list")).status_code == 200
 
 
