@@ -15,16 +15,12 @@ class Text:
     """A file's text as a clean file would hold it: UTF-8, no byte order mark, and line feeds."""
 
     utf8: bytes
+    encoding: str
     guessed_encoding: str
 
 
-def read_text(data: bytes) -> Text:
-    import chardet
-
-    found = chardet.detect(
-        data, max_bytes=len(data) + 1, include_encodings=UNICODE + CODE_PAGES, no_match_encoding=None
-    )
-    encoding = found["encoding"] or "unknown"
+def read_text(data: bytes, encoding: str = "") -> Text:
+    encoding = encoding or _encoding_of(data)
     try:
         text = io.TextIOWrapper(io.BytesIO(data), encoding).read()
     except (LookupError, UnicodeError):
@@ -32,4 +28,13 @@ def read_text(data: bytes) -> Text:
             _("This is neither plain text nor a format that Gemini reads. Save text as UTF-8, without control codes."),
             code="unsupported",
         ) from None
-    return Text(text.encode(), "" if codecs.lookup(encoding).name in UNICODE else encoding)
+    return Text(text.encode(), encoding, "" if codecs.lookup(encoding).name in UNICODE else encoding)
+
+
+def _encoding_of(data: bytes) -> str:
+    import chardet
+
+    found = chardet.detect(
+        data, max_bytes=len(data) + 1, include_encodings=UNICODE + CODE_PAGES, no_match_encoding=None
+    )
+    return found["encoding"] or "unknown"

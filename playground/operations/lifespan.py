@@ -10,6 +10,7 @@ from django.conf import settings
 from playground.connections.server_wide import sync_server_connections
 from playground.conversations.trash import PURGE_EVERY_SECONDS, purge_some
 from playground.core.outbound import close_clients
+from playground.datasets.upload.waiting import PURGE_UPLOADS_EVERY_SECONDS, purge_uploads
 from playground.operations.asgi_types import Receive, Scope, Send
 from playground.operations.chores import repeating
 from playground.runs.service import serving
@@ -34,6 +35,7 @@ async def services() -> AsyncIterator[None]:
         await stack.enter_async_context(delivering())
         await stack.enter_async_context(repeating(index_some, INDEX_EVERY_SECONDS))
         await stack.enter_async_context(repeating(purge_some, PURGE_EVERY_SECONDS))
+        await stack.enter_async_context(repeating(purge_uploads, PURGE_UPLOADS_EVERY_SECONDS))
         yield
 
 

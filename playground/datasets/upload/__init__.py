@@ -1,0 +1,1 @@
+"""Uploading a file of rows: the preview, and saving."""
