@@ -17,7 +17,7 @@ from playground.runs.forks import ThreadCopy
 def fork_conversation(user: User, original: Conversation) -> Conversation:
     """A private copy, open at the branch that the user sees. Raises Http404 if they lose access meanwhile."""
     places = places_of(user, original)
-    drafts = [_with_usable_connection(user, copied_draft(place.settings_draft)) for place in places]
+    drafts = [with_usable_connection(user, copied_draft(place.settings_draft)) for place in places]
     turns = ThreadCopy(original.thread_id, user)
     with transaction.atomic():
         readable_conversation(user, original.pk)
@@ -30,7 +30,7 @@ def fork_conversation(user: User, original: Conversation) -> Conversation:
     return copy
 
 
-def _with_usable_connection(user: User, draft: JsonObject) -> JsonObject:
+def with_usable_connection(user: User, draft: JsonObject) -> JsonObject:
     if draft.get("connection") in {str(id) for id in usable_connections(user).values_list("pk", flat=True)}:
         return draft
     fallback = default_connection(user)

@@ -26,16 +26,18 @@ _ROWS_AT_ONCE = 200
 class ThreadCopy:
     """The turns keep their authors. The runs and files become the user's, so that they outlive the original's."""
 
-    def __init__(self, thread_id: int, user: User) -> None:
+    def __init__(self, thread_id: int, user: User, branch: Collection[int] | None = None) -> None:
+        """With `branch`, only those turns are copied."""
         self._user = user
         self._turns: dict[int, Turn] = {}
         self._parents: dict[int, int] = {}
         self._runs: list[Run] = []
         self._logs: list[EventLog] = []
         # Turns come before their files, so that a reply which is still running has every file that it names.
-        originals = list(Turn.objects.filter(thread=thread_id).select_related("run__log").order_by("pk"))
+        turns = Turn.objects.filter(thread=thread_id) if branch is None else Turn.objects.filter(pk__in=branch)
+        originals = list(turns.select_related("run__log").order_by("pk"))
         running = replies_so_far(originals)
-        self._files = list(TurnFile.objects.filter(turn__thread=thread_id).select_related("attachment"))
+        self._files = list(TurnFile.objects.filter(turn__in=turns).select_related("attachment"))
         self._file_ids = {str(link.attachment_id): str(uuid4()) for link in self._files}
         connection_ids = set(usable_connections(user).values_list("pk", flat=True))
         for turn in originals:

@@ -2,6 +2,7 @@
 
 import base64
 import re
+from collections.abc import Sequence
 from pathlib import Path
 
 from django.contrib.staticfiles import finders
@@ -76,7 +77,7 @@ def branch_as_file(link: Link) -> str:
     turns = _BUTTON.sub("", turns).replace("<details ", "<details open ")
     context = {
         "link": link,
-        "styles": mark_safe(_styles(turns)),
+        "styles": mark_safe(styles_for(turns)),
         "turns": mark_safe(_FILE_TAG.sub(media.inline, turns)),
         "instructions": instructions_of(link, branch),
         "media": media,
@@ -88,10 +89,10 @@ def branch_as_file(link: Link) -> str:
     return render_to_string("sharing/file.html", context)
 
 
-def _styles(markup: str) -> str:
+def styles_for(markup: str, stylesheets: Sequence[str] = STYLESHEETS) -> str:
     used = {"icon-chevron-right", *re.findall(r"icon-[a-z0-9-]+", markup)}
     icons = [rule for rule in _static_text(ICONS).splitlines() if rule[1:].partition("{")[0] in used]
-    return "\n".join([*(_static_text(f"css/{name}.css") for name in STYLESHEETS), *icons])
+    return "\n".join([*(_static_text(f"css/{name}.css") for name in stylesheets), *icons])
 
 
 def _static_text(name: str) -> str:
