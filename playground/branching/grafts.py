@@ -35,7 +35,10 @@ class Graft:
     _files: list[TurnFile] = field(default_factory=list)
 
     def add_prompt(self, prompt: Prompt) -> None:
-        self._add(Turn(author=self.user, role="user", content=prompt.content()), prompt.files)
+        self.add_user_turn(prompt.content(), prompt.files)
+
+    def add_user_turn(self, content: JsonObject, files: Iterable[Attachment]) -> None:
+        self._add(Turn(author=self.user, role="user", content=content), files)
 
     def add_reply(
         self,

@@ -23,7 +23,7 @@ class ReplyText:
         turn = run.turn
         self.calls = waiting_calls(run, read_reply(turn.protocol, turn.content))
         message = Message("model", turn.content, False, turn.protocol, frozenset(range(len(self.calls))))
-        parts = filter(None, map(_bare, filter(is_answer, parts_of(message))))
+        parts = filter(None, map(bare_part, filter(is_answer, parts_of(message))))
         self._pieces: list[str | JsonObject] = []
         for is_text, group in groupby(parts, key=lambda part: "text" in part):
             stretch = list(group)
@@ -46,6 +46,6 @@ class ReplyText:
         return [part for part in parts if part != {"text": ""}]
 
 
-def _bare(part: JsonObject) -> JsonObject:
+def bare_part(part: JsonObject) -> JsonObject:
     kept = {name: part[name] for name in _KEPT if name in part}
     return kept or ({"text": text} if (text := answer_text(part)) else {})
