@@ -5,6 +5,7 @@ import io
 import re
 from collections.abc import Iterator
 from itertools import islice
+from statistics import fmean
 
 from django.utils.translation import gettext as _
 
@@ -16,6 +17,7 @@ from playground.datasets.reading.table import Choices, Findings, Record, Unreada
 DELIMITERS = {"tab": "\t", "semicolon": ";", "comma": ",", "bar": "|", "none": "\0"}
 SAMPLE_LINES = 200
 SAMPLE_CHARACTERS = 50_000
+TYPED_CHARACTERS = 40
 _EXCEL_HINT = re.compile(r'"?sep=([\t;,|])"?[\t;,| ]*\n', re.IGNORECASE)
 
 csv.field_size_limit(limits.CELL_CHARACTERS)
@@ -33,27 +35,38 @@ def read_delimited(text: str, choices: Choices, found: Findings) -> list[Record]
 
 
 def _delimiter_of(text: str, found: Findings) -> str:
-    from clevercsv.consistency import ConsistencyDetector
-    from clevercsv.dialect import SimpleDialect
-
     sample = "".join(islice(io.StringIO(text.lstrip("\n")[:SAMPLE_CHARACTERS]), SAMPLE_LINES))
     splits = {
         name: [Record(*row) for row in enumerate(csv.reader(io.StringIO(sample), delimiter=character))]
         for name, character in DELIMITERS.items()
     }
     dividing = [name for name, records in splits.items() if any(len(record.cells) > 1 for record in records)]
-    dialects = {SimpleDialect(DELIMITERS[name], '"', ""): name for name in dividing if layout.is_table(splits[name])}
-    if not dialects:
+    candidates = [name for name in dividing if layout.is_table(splits[name])]
+    if not candidates:
         if dividing:
             found.notes.append(_("Each line is read as one cell. If the lines hold columns, choose their delimiter."))
         return "none"
-    scores = ConsistencyDetector(skip=False).compute_consistency_scores(sample, list(dialects))
-    return dialects[max(dialects, key=lambda dialect: scores[dialect].Q or 0)]
+    return max(candidates, key=lambda name: _consistency(sample, DELIMITERS[name], splits[name]))
+
+
+def _consistency(sample: str, delimiter: str, records: list[Record]) -> float:
+    """CleverCSV's measure. Its types are judged on the start of each cell, as they take seconds on a long one."""
+    from clevercsv.detect_pattern import pattern_score
+    from clevercsv.detect_type import DEFAULT_EPS_TYPE, TypeDetector
+    from clevercsv.dialect import SimpleDialect
+
+    types = TypeDetector()
+    known = fmean(types.is_known_type(cell[:TYPED_CHARACTERS]) for record in records for cell in record.cells)
+    return float(pattern_score(sample, SimpleDialect(delimiter, '"', "")) * max(known, DEFAULT_EPS_TYPE))
 
 
 def _records(text: str, delimiter: str, plain_quotes: bool) -> Iterator[Record]:
-    quoting = csv.QUOTE_NONE if plain_quotes else csv.QUOTE_MINIMAL
-    reader = csv.reader(io.StringIO(text), delimiter=delimiter, quoting=quoting, strict=True)
+    reader = csv.reader(
+        io.StringIO(text),
+        delimiter=delimiter,
+        quoting=csv.QUOTE_NONE if plain_quotes else csv.QUOTE_MINIMAL,
+        strict=True,
+    )
     line = 1
     try:
         for cells in reader:

@@ -1,6 +1,7 @@
 """The reader's one entrance."""
 
 import codecs
+import re
 
 from django.core.exceptions import ValidationError
 from django.utils.translation import gettext as _
@@ -14,6 +15,7 @@ from playground.datasets.reading.table import Choices, Findings, Table, Unreadab
 from playground.files.text import read_text
 
 _MARKUP_STARTS = ("<!doctype html", "<html", "<?xml", "<table")
+_FENCE_START = re.compile(r"\s*```\w*[ \t]*\n")
 
 
 def read_table(data: bytes, choices: Choices, found: Findings) -> Table:
@@ -26,7 +28,7 @@ def read_table(data: bytes, choices: Choices, found: Findings) -> Table:
         records = read_workbook(data, choices, found)
     else:
         found.format = "CSV"
-        text = _decode(data, choices, found)
+        text = _unfenced(_decode(data, choices, found))
         if not choices.delimiter:
             if JSON_START.match(text):
                 found.format = "JSON"
@@ -62,3 +64,10 @@ def _decode(data: bytes, choices: Choices, found: Findings) -> str:
     if text.guessed_encoding and not choices.encoding:
         found.notes.append(_("The encoding is a guess. If letters look wrong, choose another."))
     return text.utf8.decode().lstrip("\ufeff")
+
+
+def _unfenced(text: str) -> str:
+    """Rows that were copied from a model's reply come in a Markdown code block. Lines keep their numbers."""
+    if (start := _FENCE_START.match(text)) and text.rstrip().endswith("\n```"):
+        return "\n" * start[0].count("\n") + text[start.end() :].rstrip().removesuffix("```")
+    return text

@@ -13,8 +13,8 @@ from playground.datasets.reading.names import column_names
 from playground.datasets.reading.table import Choices, Findings, Record, Table, UnreadableError
 
 # Narrower than JSON, as a CSV header may start with "{{name}}" or "[id]".
-JSON_START = re.compile(r"""\s*(\{\s*(["'}]|\w+\s*:)|\[\s*[\[{"\]])""")
-_BETWEEN = re.compile(r"[\s,\ufeff]*")
+JSON_START = re.compile(r"""\s*((#|//).*\n\s*)*(\{\s*(["'}]|\w+\s*:)|\[\s*[\[{"\]])""")
+_BETWEEN = re.compile(r"([\s,\ufeff]+|(#|//).*)*+")
 _WRAPPED = re.compile(r'\s*\{\s*"(data|rows|items|records|examples)"\s*:\s*\[(?=\s*\{)')
 _WRAPPED_END = re.compile(r"\]\s*\}\s*\Z")
 
@@ -99,6 +99,7 @@ def _records(values: Iterator[tuple[int, Any]], places: dict[tuple[str, int], in
                 % {"line": line}
             )
         if kind is list:
+            bounds.check_width(line, len(value))
             yield Record(line, [_cell(item) for item in value])
             continue
         cells: dict[int, str] = {}

@@ -9,8 +9,10 @@ from playground.datasets.reading import bounds
 from playground.datasets.reading.names import column_names
 from playground.datasets.reading.table import Choices, Findings, Record, Table, UnreadableError
 
-# What a value looks like, and a column's name seldom does: a number or a date, and a sentence.
-_VALUE_SHAPES = (re.compile(r"[-+$€£¥]?\d[\d.,:/ -]*%?"), re.compile(r"(?s).*\s.*[.?!]|.+[。？！]"))
+# What a value looks like, and a column's name seldom does.
+_NUMBER_OR_DATE = re.compile(r"[-+$€£¥]?\d[\d.,:/ -]*%?")
+_SENTENCE = re.compile(r"(?s)(?=.*\s).*[.?!]|.+[\u3002\uff1f\uff01]")
+_TOTAL = re.compile(r"\s*((grand |sub)?totals?|sum|summe|gesamt|合计|总计|合計)\W*", re.IGNORECASE)
 
 
 def is_table(records: list[Record]) -> bool:
@@ -21,10 +23,10 @@ def is_table(records: list[Record]) -> bool:
         return False
     header, *below = records[start:]
     if start == 0:
-        return not (_is_prose(header) and _looks_like_values(header, below) and _is_ragged(header, below))
+        return not (_is_prose(header) and _SENTENCE.fullmatch(header.cells[-1][-200:]))
     if not below or _is_ragged(header, below):
         return False
-    is_set_apart = header.line > records[start - 1].line + 1
+    is_set_apart = header.line - records[start - 1].line > below[0].line - header.line
     return is_set_apart or not (_is_prose(header) or _looks_like_values(header, below))
 
 
@@ -46,6 +48,10 @@ def lay_out(records: list[Record], choices: Choices, found: Findings) -> Table:
     used = [index for index in range(width) if titles[index].strip() or any(row.cells[index].strip() for row in body)]
     if len(used) < width:
         body = [Record(line, [cells[index] for index in used]) for line, cells in body]
+    if _TOTAL.fullmatch(body[-1].cells[0]):
+        found.notes.append(
+            _("Line %(line)s looks like a total. It is saved as a row, which you can delete.") % {"line": body[-1].line}
+        )
     return Table(column_names([titles[index] for index in used], found), body)
 
 
@@ -114,10 +120,10 @@ def _looks_like_values(first: Record, below: list[Record]) -> bool:
     for index, cell in enumerate(first.cells):
         column = [record.cells[index].strip() for record in below if index < len(record.cells)]
         if value := cell.strip():
-            shapes = [shape for shape in _VALUE_SHAPES if shape.fullmatch(value[-200:])]
+            shapes = [shape for shape in (_NUMBER_OR_DATE, _SENTENCE) if shape.fullmatch(value[-200:])]
             alike = sum(any(shape.fullmatch(other[-200:]) for shape in shapes) for other in column)
             # A name above a column of numbers settles it.
-            numbers = sum(bool(_VALUE_SHAPES[0].fullmatch(other[-200:])) for other in column)
+            numbers = sum(bool(_NUMBER_OR_DATE.fullmatch(other[-200:])) for other in column)
             if not shapes and column and numbers == len(column):
                 return False
             votes.append(alike * 2 > len(column) or column.count(value) > 1)

@@ -70,7 +70,8 @@ def _read(data: bytes, choices: Choices, found: Findings) -> list[Record]:
         sheets = [(sheet, link.target) for sheet, link in reader.parser.find_sheets() if "chartsheet" not in link.Type]
         found.sheets = [sheet.name for sheet, _part in sheets]
         visible = [index for index, (sheet, _part) in enumerate(sheets) if sheet.state == "visible"]
-        for index in [choices.sheet] if choices.sheet in range(len(sheets)) else visible:
+        chosen = [index for index in range(len(sheets)) if index == choices.sheet]
+        for index in chosen or visible:
             found.sheet = index
             if records := bounds.gather(_records(reader, sheets[index][1], found)):
                 if len(visible) > 1:
