@@ -14,6 +14,9 @@ class Action(models.TextChoices):
     CONVERSATION_SHARED_TO_VIEW = "conversation.shared_to_view", _("shared %(title)s with the team to view")
     CONVERSATION_SHARED_TO_EDIT = "conversation.shared_to_edit", _("shared %(title)s with the team to edit")
     CONVERSATION_UNSHARED = "conversation.unshared", _("stopped sharing %(title)s with the team")
+    PROMPT_ADDED = "prompt.added", _("gave the prompt %(title)s to the team")
+    PROMPT_TAKEN_AWAY = "prompt.taken_away", _("moved the prompt %(title)s out of the team")
+    PROMPT_DELETED = "prompt.deleted", _("deleted the prompt %(title)s")
     TEAM_CREATED = "team.created", _("created the team %(team)s")
     TEAM_RENAMED = "team.renamed", _("renamed the team %(old_team)s to %(team)s")
     TEAM_HANDED_OVER = "team.handed_over", _("handed the team over to %(member)s")
@@ -47,6 +50,8 @@ class Action(models.TextChoices):
     ADDRESS_CHANGED = "connection.address", _("changed the address of %(connection)s, now at %(host)s")
     KEY_REPLACED = "connection.key_replaced", _("replaced the key of %(connection)s")
     KEY_REMOVED = "connection.key_removed", _("removed the key of %(connection)s")
+    TOKEN_CREATED = "token.created", _("created the API token %(token)s for %(connection)s")
+    TOKEN_REVOKED = "token.revoked", _("revoked the API token %(token)s")
     BUDGET_CHANGED = (
         "budget.changed",
         _("set the monthly budget: team %(team_dollars)s, members %(member_dollars)s, unpriced tokens %(tokens)s"),

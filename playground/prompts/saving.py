@@ -1,4 +1,4 @@
-"""Adding versions, and deleting prompts. Call each in a transaction, with the prompt locked."""
+"""Changes to the library. Call each in a transaction, with the prompt locked."""
 
 import json
 from uuid import UUID, uuid5
@@ -7,11 +7,20 @@ from django.core.exceptions import ValidationError
 from django.utils.translation import gettext as _
 
 from playground.accounts.models import User
+from playground.audit.actions import Action
+from playground.audit.log import record
 from playground.files.models import Attachment
 from playground.files.store import copy_attachments, delete_attachments
 from playground.prompts.models import Prompt, Version
 from playground.prompts.snapshots import Snapshot
 from playground.prompts.turns import with_new_file_ids
+from playground.teams.models import Team
+
+
+def create_prompt(user: User, team: Team | None, name: str) -> Prompt:
+    prompt = Prompt.objects.create(owner=user, team=team, name=name)
+    _tell_team(user, Action.PROMPT_ADDED, prompt)
+    return prompt
 
 
 def add_version(prompt: Prompt, author: User, snapshot: Snapshot, note: str = "") -> Version:
@@ -40,10 +49,23 @@ def restore(prompt: Prompt, author: User, old: Version) -> Version:
     return add_version(prompt, author, Snapshot(old.settings, old.turns, old.files()), note)
 
 
-def delete_prompt(prompt: Prompt) -> None:
+def move_prompt(prompt: Prompt, user: User, team: Team | None) -> None:
+    _tell_team(user, Action.PROMPT_TAKEN_AWAY, prompt)
+    prompt.owner, prompt.team = user, team
+    prompt.save(update_fields=["owner", "team"])
+    _tell_team(user, Action.PROMPT_ADDED, prompt)
+
+
+def delete_prompt(prompt: Prompt, user: User) -> None:
+    _tell_team(user, Action.PROMPT_DELETED, prompt)
     file_ids = list(Attachment.objects.filter(versions__prompt=prompt).values_list("pk", flat=True).distinct())
     prompt.delete()
     delete_attachments(Attachment.objects.filter(pk__in=file_ids, uses=None))
+
+
+def _tell_team(user: User, action: Action, prompt: Prompt) -> None:
+    if prompt.team_id:
+        record(user, action, prompt.team_id, title=prompt.name)
 
 
 def _id_in(prompt: Prompt, file: Attachment) -> UUID:

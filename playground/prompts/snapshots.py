@@ -32,7 +32,7 @@ def snapshot_of(settings: Settings, tip: Turn | None, unsent: Prompt, with_examp
     if not final["parts"] and (last := _last_prompt(tip)):
         final, files, tip = last.content, list(files_of([last.pk])[last.pk].values()), last.parent
     history, earlier_files = history_up_to(tip if with_examples else None, None, "")
-    turns = [_naming_files(turn, earlier_files) for exchange in _exchanges(history) for turn in _as_example(exchange)]
+    turns = [_naming_files(turn, earlier_files) for turn in _examples(history)]
     if final["parts"]:
         turns.append(_naming_files({"role": "user", "parts": final["parts"]}, files))
     shared = copied_settings(replace(settings, without_signatures=None).to_json())
@@ -57,12 +57,23 @@ def _exchanges(history: Sequence[Message]) -> Iterator[list[Message]]:
         yield exchange
 
 
-def _as_example(exchange: list[Message]) -> list[JsonObject]:
+def _examples(history: Sequence[Message]) -> list[JsonObject]:
+    turns: list[JsonObject] = []
+    # In the workbench, templates take the values of the next reply that is not one. A literal reply has none.
+    may_be_template = True
+    for exchange in reversed(list(_exchanges(history))):
+        example = _as_example(exchange, may_be_template)
+        may_be_template = may_be_template and not any("is_literal" in turn for turn in example)
+        turns[:0] = example
+    return turns
+
+
+def _as_example(exchange: list[Message], may_be_template: bool) -> list[JsonObject]:
     """Nothing, if it never got its answer."""
     turns = [_turn(message) for message in exchange]
     if turns[-1]["role"] == "user" or not all(turn["parts"] for turn in turns[1:]):
         return []
-    if all(message.is_written for message in exchange if message.role != "user"):
+    if may_be_template and all(message.is_written for message in exchange if message.role != "user"):
         return turns
     # A model answered these very values, so other values would make the example wrong.
     turns = [filled_content(turn, message.values or {}) for turn, message in zip(turns, exchange, strict=True)]

@@ -62,8 +62,7 @@ def move(request: SignedInRequest, id: UUID) -> HttpResponse:
     if not form.is_valid():
         return prompt_page(request, prompt, move=form)
     if prompt.team != form.cleaned_data["team"]:
-        prompt.owner, prompt.team = request.user, form.cleaned_data["team"]
-        prompt.save(update_fields=["owner", "team"])
+        saving.move_prompt(prompt, request.user, form.cleaned_data["team"])
         messages.success(request, _("The prompt has been moved."))
     return redirect(prompt)
 
@@ -72,6 +71,6 @@ def move(request: SignedInRequest, id: UUID) -> HttpResponse:
 @transaction.atomic
 def delete(request: SignedInRequest, id: UUID) -> HttpResponse:
     prompt = locked(removable_prompts(request.user), id)
-    saving.delete_prompt(prompt)
+    saving.delete_prompt(prompt, request.user)
     messages.success(request, _("“%(name)s” has been deleted.") % {"name": prompt.name})
     return redirect("prompts:list")

@@ -17,7 +17,7 @@ from playground.prompts.access import locked
 from playground.prompts.forms import SaveForm
 from playground.prompts.links import link, linked_id
 from playground.prompts.models import Prompt, Version
-from playground.prompts.saving import add_version
+from playground.prompts.saving import add_version, create_prompt
 from playground.prompts.snapshots import Snapshot, snapshot_of
 from playground.prompts.turns import examples_and_final
 from playground.rendering import displayable
@@ -80,7 +80,7 @@ def _store(request: SignedInRequest, lane: _Lane, chosen: dict[str, Any]) -> Ver
         if chosen["target"]:
             prompt = locked(Prompt.editable(request.user), chosen["target"].pk)
         else:
-            prompt = Prompt.objects.create(owner=request.user, team=chosen["team"], name=chosen["name"])
+            prompt = create_prompt(request.user, chosen["team"], chosen["name"])
         link(request.user, lane.conversation, prompt)
         return add_version(prompt, request.user, snapshot, chosen["note"])
 
