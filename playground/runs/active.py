@@ -17,12 +17,13 @@ from playground.gemini.seam import Stored
 from playground.runs.badges import badge_push
 from playground.runs.broadcast import Broadcast
 from playground.runs.calls import Calls
-from playground.runs.closing import conclude, save_ending, with_audio_gathered
+from playground.runs.closing import Closing, conclude, with_audio_gathered
 from playground.runs.events import Progress
 from playground.runs.exchanges import Exchanges
 from playground.runs.jobs import Job
 from playground.runs.media import ReplyMedia
 from playground.runs.models import Run
+from playground.runs.retries import Wait
 from playground.runs.scene import Activity, Scene
 from playground.runs.stored_work import ANSWER_SECONDS, StoredWork, stored_work
 from playground.runs.verdicts import verdicts_on
@@ -62,6 +63,11 @@ class ActiveRun:
         self._imposed_ending = self._imposed_ending or (status, failure)
         self._calls.interrupt()
 
+    @property
+    def wait(self) -> Wait | None:
+        """The pause before a retry, if it is in one."""
+        return self._calls.wait
+
     def wake(self) -> None:
         self._calls.follower.wake()
 
@@ -71,6 +77,8 @@ class ActiveRun:
 
     async def carry_out(self) -> None:
         status, failure = await self._ending()
+        if self._job.relay:
+            self._job.relay.on_end(status, failure)
         stored = self.progress.fold.stored()
         if self.run.is_background and stored and self._calls.task.cancelled():
             if status != Status.STOPPED:
@@ -132,20 +140,18 @@ class ActiveRun:
         conclude(self.run, self.progress, self._job.facts, status, failure)
         # The saved ending holds every event.
         self.saved_event_count = len(self.progress.events)
-        while not await self._writer.write(self._save):
+        closing = Closing(self.run, self.progress, self._job.facts)
+        while (is_kept := await self._writer.save_ending(closing)) is None:
             self._is_unsaved = True
             await self.broadcast.send_changes()
             await asyncio.sleep(SAVE_AGAIN_SECONDS)
-        self._is_saved, self._is_unsaved = True, False
+        self._is_saved, self._is_unsaved, self._was_deleted = True, False, not is_kept
 
     async def _save_changes(self, changes: JsonObject) -> None:
         for name, value in changes.items():
             setattr(self.run, name, value)
         await self._save_events()
         await self._writer.write(partial(Run.objects.filter(pk=self.run.pk).update, **changes))
-
-    def _save(self) -> None:
-        self._was_deleted = not save_ending(self.run, self.progress, self._job.facts)
 
     def _stored_work(self) -> list[StoredWork]:
         job = self._exchanges.job

@@ -1,17 +1,20 @@
 """Writing down how a run ended."""
 
+from collections.abc import Sequence
 from dataclasses import asdict
 from decimal import Decimal
+from typing import NamedTuple
 
 from django.db import transaction
 
+from playground.core.bulk import update_rows
 from playground.gemini.errors import Failure
 from playground.gemini.facts import ModelFacts
 from playground.gemini.prices import estimate_cost
 from playground.gemini.reply import Status
 from playground.gemini.usage import Usage
 from playground.runs.events import Progress, pack
-from playground.runs.ledger.entries import settle
+from playground.runs.ledger.entries import entry_for, settle
 from playground.runs.media import ReplyMedia
 from playground.runs.models import Bill, EventBatch, EventLog, Run, Turn
 from playground.runs.signals import run_finished
@@ -43,15 +46,29 @@ def conclude(run: Run, progress: Progress, facts: ModelFacts, status: Status, fa
     run.cost = sum(filter(None, costs), Decimal()) if costs and None not in costs else None
 
 
+class Closing(NamedTuple):
+    run: Run
+    progress: Progress
+    facts: ModelFacts
+
+
 def save_ending(run: Run, progress: Progress, facts: ModelFacts) -> bool:
-    """Return False if the run was deleted meanwhile, with its conversation. The ledger is written all the same."""
-    content, packed = progress.fold.content(), pack(progress.events)
+    return run.pk in save_endings([Closing(run, progress, facts)])
+
+
+def save_endings(endings: Sequence[Closing]) -> set[int]:
+    """Return the runs that were not deleted meanwhile, with their conversation. The ledger is written for all."""
+    turns = {run.pk: Turn(pk=run.pk, content=progress.fold.content()) for run, progress, _ in endings}
+    logs = {run.pk: EventLog(run_id=run.pk, packed=pack(progress.events)) for run, progress, _ in endings}
+    entries = [entry_for(*ending) for ending in endings]
     with transaction.atomic():
-        settle(run, progress, facts)
-        if not Run.objects.filter(pk=run.pk).update(**{name: getattr(run, name) for name in _ENDING_FIELDS}):
-            return False
-        Turn.objects.filter(pk=run.pk).update(content=content)
-        EventLog.objects.create(run_id=run.pk, packed=packed)
-        EventBatch.objects.filter(run_id=run.pk).delete()
-        run_finished.send(Run, run=run, reply=progress.fold.reply)
-    return True
+        settle(entries)
+        kept = set(Run.objects.select_for_update().filter(pk__in=turns).values_list("pk", flat=True))
+        update_rows([ending.run for ending in endings], _ENDING_FIELDS)
+        update_rows(list(turns.values()), ["content"])
+        EventLog.objects.bulk_create(logs[run_id] for run_id in kept)
+        EventBatch.objects.filter(run_id__in=kept).delete()
+        for run, progress, _ in endings:
+            if run.pk in kept:
+                run_finished.send(Run, run=run, reply=progress.fold.reply)
+    return kept

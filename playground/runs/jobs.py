@@ -1,7 +1,7 @@
 """From settings and a branch to a stored run that is ready to be carried out."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
@@ -33,6 +33,7 @@ from playground.runs.branches import history_up_to
 from playground.runs.ledger.entries import hold
 from playground.runs.ledger.reserving import must_be_limited, reserve, sizes_of
 from playground.runs.models import Run, Turn, TurnFile
+from playground.runs.relay import Relay
 from playground.runs.variables import filled_to_send
 
 inbox_wanted = Signal()
@@ -77,6 +78,7 @@ class Job:
     files: dict[str, Attachment]
     purpose: str = ""
     """A `Purpose`. Whoever starts such runs limits them: they take none of the user's runs at once."""
+    relay: Relay | None = None
 
     @property
     def fingerprint(self) -> str:
@@ -110,6 +112,30 @@ def prepare_job(
     if not connection.is_managed_by(user):
         _check_shared_key(connection, _fingerprint(endpoint), request, after)
     return _job(user, connection, endpoint, settings, request, secrets, files)
+
+
+class JobMaker:
+    """For many requests to one model with the same tools: what they share is read once. Raises ValidationError."""
+
+    def __init__(self, user: User, connection: Connection, settings: Settings, purpose: str) -> None:
+        self._secrets = secrets_for(user, settings.tools)
+        request = ADAPTERS[settings.protocol].build_request(settings, [], self._secrets)
+        job = _job(user, connection, _endpoint_of(connection), settings, request, self._secrets, [])
+        self._job, self._has_shared_key = replace(job, purpose=purpose), not connection.is_managed_by(user)
+
+    def job(self, settings: Settings, history: Sequence[Message], files: Iterable[Attachment]) -> Job:
+        request = ADAPTERS[settings.protocol].build_request(*filled_to_send(settings, history), self._secrets)
+        if self._has_shared_key:
+            _check_shared_key(self._job.connection, "", request, None)
+        return replace(self._job, settings=settings, request=request, files={str(file.pk): file for file in files})
+
+
+def job_for_request(user: User, connection: Connection, settings: Settings, request: Request) -> Job:
+    """For a request that was not built here. Raises ValidationError if it may not be sent."""
+    endpoint = _endpoint_of(connection)
+    if not connection.is_managed_by(user):
+        _check_shared_key(connection, _fingerprint(endpoint), request, None)
+    return _job(user, connection, endpoint, settings, request, {}, [])
 
 
 def _check_shared_key(connection: Connection, fingerprint: str, request: Request, after: Turn | None) -> None:
@@ -204,15 +230,30 @@ def store_run(job: Job, parent: Turn, worker: str) -> Run:
     team_id = job.connection.team_id
     reservation = reserve(job.user, team_id, job.request, job.facts, sizes_of(job.files.values())) if team_id else None
     allowance = reservation.output_allowance if reservation else None
-    turn = Turn.objects.create(
+    run = new_run(job, parent, worker, allowance)
+    save_new_runs([run])
+    if reservation:
+        hold(run, reservation)
+    return run
+
+
+def save_new_runs(runs: Sequence[Run]) -> None:
+    """With no regard for limits or budgets, which are the caller's to check."""
+    Turn.objects.bulk_create(run.turn for run in runs)
+    Run.objects.bulk_create(runs)
+
+
+def new_run(job: Job, parent: Turn, worker: str, allowance: int | None) -> Run:
+    """Unsaved, as is its turn."""
+    turn = Turn(
         thread_id=parent.thread_id, parent=parent, author=job.user, role="model", protocol=job.settings.protocol
     )
-    run = Run.objects.create(
+    return Run(
         turn=turn,
         user=job.user,
         connection=job.connection,
         connection_name=job.connection.label,
-        team_id=team_id,
+        team_id=job.connection.team_id,
         output_allowance=allowance,
         is_simulated=job.connection.is_simulated,
         purpose=job.purpose,
@@ -226,6 +267,3 @@ def store_run(job: Job, parent: Turn, worker: str) -> Run:
         asks_for_plan=job.request.is_background and bool(job.settings.agent and job.settings.collaborative_planning),
         worker=worker,
     )
-    if reservation:
-        hold(run, reservation)
-    return run

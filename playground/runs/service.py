@@ -1,7 +1,7 @@
 """The runs of this process, and how views and sockets reach the process that has a run."""
 
 import asyncio
-from collections.abc import AsyncIterator, Callable, Coroutine
+from collections.abc import AsyncIterator, Callable, Coroutine, Iterable
 from contextlib import asynccontextmanager
 from contextvars import Context
 from functools import partial
@@ -20,7 +20,7 @@ from playground.runs.badges import badge_push
 from playground.runs.events import Progress
 from playground.runs.jobs import Job, store_run
 from playground.runs.media import ReplyMedia
-from playground.runs.models import Run, Turn
+from playground.runs.models import Purpose, Run, Turn
 from playground.runs.recovery import recover_orphans
 from playground.runs.stored_work import StoredWork, stored_work_of
 from playground.runs.writer import Writer, save_events
@@ -52,20 +52,38 @@ class Runner:
         message = badge_push(run)
         self._from_any_thread(lambda: self._keep(layer().group_send(user_group(run.user_id), message)))
 
-    def _from_any_thread(self, call: Callable[..., None], *arguments: object) -> None:
+    def _from_any_thread(self, call: Callable[..., object], *arguments: object) -> None:
         # In a request's context, a task would lose the database when the request ends.
         self._loop.call_soon_threadsafe(call, *arguments, context=Context())
 
-    def _keep(self, work: Coroutine[None, None, None]) -> None:
+    def _keep(self, work: Coroutine[None, None, None]) -> asyncio.Task[None]:
         task = asyncio.create_task(work)
         self._tasks.add(task)
         task.add_done_callback(self._tasks.discard)
+        return task
 
-    def _begin(self, run: Run, job: Job, progress: Progress, media: ReplyMedia) -> None:
+    async def see_through(self, run: Run, job: Job) -> Progress:
+        """Carry out a run that has been stored for this runner, and return once its ending is saved."""
+        protocol = job.settings.protocol
+        task = self._begin(run, job, Progress(protocol), ReplyMedia(run, ADAPTERS[protocol]))
+        active = self._active[run.pk]
+        await asyncio.shield(task)
+        return active.progress
+
+    def active(self, run_ids: Iterable[int]) -> list[ActiveRun]:
+        return [self._active[run_id] for run_id in run_ids if run_id in self._active]
+
+    @property
+    def has_interactive_runs(self) -> bool:
+        return any(
+            each.run.purpose != Purpose.EVALUATION and not each.run.is_background for each in self._active.values()
+        )
+
+    def _begin(self, run: Run, job: Job, progress: Progress, media: ReplyMedia) -> asyncio.Task[None]:
         active = self._active[run.pk] = ActiveRun(run, job, progress, media, self.writer, self.save_events)
         if run.stop_requested:
             active.end_early(Status.STOPPED)
-        self._keep(self._carry_out(active))
+        return self._keep(self._carry_out(active))
 
     async def _carry_out(self, active: ActiveRun) -> None:
         try:
@@ -121,14 +139,14 @@ _runner: Runner | None = None
 
 
 @asynccontextmanager
-async def serving() -> AsyncIterator[None]:
+async def serving() -> AsyncIterator[Runner]:
     """Carry out runs for as long as the server is up."""
     global _runner
     runner = _runner = Runner(await layer().new_channel())
     await runner.writer.write(partial(recover_orphans, runner.channel, runner.launch))
     duties = [asyncio.create_task(runner.keep_saving()), asyncio.create_task(runner.obey_signals())]
     try:
-        yield
+        yield runner
     finally:
         await runner.interrupt_all()
         _runner = None

@@ -1,6 +1,8 @@
 """Writing a run's one row in the ledger."""
 
+from collections.abc import Sequence
 from decimal import Decimal
+from typing import NamedTuple
 
 from django.db.models import Exists, OuterRef
 
@@ -20,15 +22,27 @@ def hold(run: Run, reservation: Reservation) -> None:
     Spending.objects.create(**_row(run, reservation.usage, reservation.cost, is_estimated=True))
 
 
-def settle(run: Run, progress: Progress, facts: ModelFacts) -> None:
-    """Call it in the transaction that saves the run's ending."""
+class Entry(NamedTuple):
+    row: JsonObject
+    may_be_held: bool
+
+
+def entry_for(run: Run, progress: Progress, facts: ModelFacts) -> Entry:
     usages, is_estimated = charged_usages(run, progress)
     tier = service_tier(as_object(run.request.get("body")))
     costs = [cost_at_most(facts, usage, tier) for usage in usages]
     cost = None if None in costs else sum(filter(None, costs), Decimal())
     row = _row(run, sum(usages, Usage()), cost, is_estimated or bool(cost and run.cost is None))
-    if run.output_allowance is None or not Spending.objects.filter(run_id=run.pk).update(**row):
-        Spending.objects.create(**row)
+    return Entry(row, run.team_id is not None and run.output_allowance is not None)
+
+
+def settle(entries: Sequence[Entry]) -> None:
+    """Call it in the transaction that saves the runs' endings."""
+    Spending.objects.bulk_create(
+        Spending(**row)
+        for row, may_be_held in entries
+        if not (may_be_held and Spending.objects.filter(run_id=row["run_id"]).update(**row))
+    )
 
 
 def close_abandoned() -> None:

@@ -59,9 +59,7 @@ def reserve(
     The locks last until the caller's transaction has stored the run and its reservation, so that neither another
     run nor the user's removal can slip in between.
     """
-    if not Membership.objects.select_for_update().filter(team=team_id, user=user, role__in=WORKING_ROLES).exists():
-        raise ValidationError(_("You may no longer use this team's connections. Choose another."))
-    budget = Budget.objects.select_for_update().filter(team=team_id).first()
+    budget = locked_budget(user, team_id)
     if budget is None:
         return None
     input_tokens, candidates = estimate_input_tokens(request, files), candidate_count(request)
@@ -76,19 +74,26 @@ def reserve(
 
     is_priced = reservation(1).cost is not None
     room = _tightest_room(budget, user, is_priced)
-    least, most = _output_range(request, facts)
+    least, most = output_range(request, facts)
     if need(least) > room.left:
         raise ValidationError(_refusal(room, need(least), is_priced, request))
-    ample = _most_for(room.left * SHARE_OF_THE_REST, need, most)
-    return reservation(max(least, ample, _most_for(room.left, need, min(most, LONG_ANSWER_TOKENS))))
+    ample = most_for(room.left * SHARE_OF_THE_REST, need, most)
+    return reservation(max(least, ample, most_for(room.left, need, min(most, LONG_ANSWER_TOKENS))))
+
+
+def locked_budget(user: User, team_id: UUID) -> Budget | None:
+    """Raises ValidationError unless the user may spend the team's money."""
+    if not Membership.objects.select_for_update().filter(team=team_id, user=user, role__in=WORKING_ROLES).exists():
+        raise ValidationError(_("You may no longer use this team's connections. Choose another."))
+    return Budget.objects.select_for_update().filter(team=team_id).first()
 
 
 def must_be_limited(request: Request, facts: ModelFacts, allowance: int) -> bool:
     """Whether the request, as it stands, could write more than was reserved."""
-    return allowance < _output_range(request, facts)[1]
+    return allowance < output_range(request, facts)[1]
 
 
-def _output_range(request: Request, facts: ModelFacts) -> tuple[int, int]:
+def output_range(request: Request, facts: ModelFacts) -> tuple[int, int]:
     """The least that is worth a run, and the most that it can use. A limit that the user stated is never lowered."""
     if asks_an_agent(request):
         return AGENT_TOKENS, AGENT_TOKENS
@@ -98,7 +103,7 @@ def _output_range(request: Request, facts: ModelFacts) -> tuple[int, int]:
     return min(most, SHORTEST_ANSWER_TOKENS if facts.image_price is None else SHORTEST_IMAGE_TOKENS), most
 
 
-def _most_for(amount: Decimal, need: Callable[[int], Decimal], most: int) -> int:
+def most_for(amount: Decimal, need: Callable[[int], Decimal], most: int) -> int:
     return bisect_right(range(1, most + 1), amount, key=need) if need(most) > amount else most
 
 
