@@ -11,6 +11,8 @@ from channels.auth import AuthMiddlewareStack
 
 from playground.core.body_limit import BodyLimit
 from playground.core.turnstile import Turnstile
+from playground.gateway.serving.app import Api
+from playground.evaluations.results import routing as evaluations
 from playground.operations.lifespan import lifespan
 from playground.operations.origin import SameOriginOnly
 from playground.operations.static_files import with_static_files
@@ -24,12 +26,13 @@ socket_routes = [
     *visitors.socket_routes,
     *presenting.socket_routes,
     *sharing.socket_routes,
+    *evaluations.socket_routes,
 ]
 
 application = ProtocolTypeRouter(
     {
         "lifespan": lifespan,
-        "http": with_static_files(BodyLimit(Turnstile(django_application))),
+        "http": Api(with_static_files(BodyLimit(Turnstile(django_application)))),
         "websocket": SameOriginOnly(AuthMiddlewareStack(URLRouter(socket_routes))),
     }
 )

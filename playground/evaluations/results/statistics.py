@@ -9,7 +9,7 @@ _Z = NormalDist().inv_cdf(1 - SIGNIFICANCE / 2)
 
 
 def wilson_interval(successes: float, trials: int) -> tuple[float, float]:
-    """At 95%. A trial may succeed in part: it then varies less than a coin does, so the interval errs on the wide side."""
+    """At 95%. Trials that succeed in part vary less than coins do, so the interval then errs on the wide side."""
     centre = successes + _Z**2 / 2
     reach = _Z * sqrt(successes * (trials - successes) / trials + _Z**2 / 4)
     scale = trials + _Z**2

@@ -118,7 +118,9 @@ def _read_ended_cells(evaluation: Evaluation, found: Mapping[int, Summary]) -> N
 
 def _read_costs(found: Mapping[int, Summary]) -> None:
     unpriced = Count("pk", filter=Q(cost=None, state__in=[CellState.PASSED, CellState.FAILED]))
-    totals = Cell.objects.filter(variant__in=list(found)).values_list("variant").annotate(Sum("cost"), unpriced=unpriced)
+    totals = (
+        Cell.objects.filter(variant__in=list(found)).values_list("variant").annotate(Sum("cost"), unpriced=unpriced)
+    )
     for variant, cost, count in totals:
         found[variant].cost, found[variant].unpriced = cost, count
 
