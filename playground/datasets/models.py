@@ -14,7 +14,7 @@ class Dataset(Belonging):
     name = models.CharField(max_length=limits.DATASET_NAME_CHARACTERS)
     columns = PayloadField(default=list)
     deleted_columns = PayloadField(default=list)
-    """The index that each had when it went. A page that was drawn earlier finds its columns again by these."""
+    """The index that each had when it went."""
     row_count = models.PositiveIntegerField(default=0)
     changed_at = models.DateTimeField(auto_now=True)
 
@@ -25,17 +25,12 @@ class Dataset(Belonging):
         return reverse("datasets:grid", args=[self.pk])
 
     @property
-    def layout(self) -> int:
-        """Grows whenever columns change their places."""
-        return len(self.deleted_columns)
-
-    def column_now(self, index: int, layout: int) -> int | None:
-        """Where the column is that had this index in an earlier layout. None if it has been deleted."""
-        for deleted in self.deleted_columns[layout:]:
-            if deleted == index:
-                return None
-            index -= deleted < index
-        return index if index < len(self.columns) else None
+    def column_keys(self) -> list[int]:
+        """A number for each column that stays the same when others are added, renamed or deleted."""
+        keys = list(range(len(self.columns) + len(self.deleted_columns)))
+        for index in self.deleted_columns:
+            del keys[index]
+        return keys
 
 
 class Row(models.Model):

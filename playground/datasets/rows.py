@@ -19,9 +19,9 @@ ROWS_AT_ONCE = 1000
 
 @transaction.atomic
 def append_rows(dataset: Dataset, rows: Iterable[Sequence[Cell]]) -> None:
-    """Short rows are filled with empty cells, and files are copied. Past a limit: ValidationError, and none is added."""
+    """Pads short rows and copies files. Past a limit it raises ValidationError, and adds none."""
     dataset.refresh_from_db(from_queryset=Dataset.objects.select_for_update())
-    position = dataset.rows.aggregate(next=Max("position") + 1)["next"] or 0
+    position = dataset.rows.aggregate(last=Max("position", default=-1))["last"] + 1
     remaining = iter(rows)
     while some := list(islice(remaining, ROWS_AT_ONCE)):
         if dataset.row_count + len(some) > limits.DATASET_ROWS:
@@ -32,6 +32,17 @@ def append_rows(dataset: Dataset, rows: Iterable[Sequence[Cell]]) -> None:
         position += len(some)
         dataset.row_count += len(some)
     dataset.save(update_fields=["row_count", "changed_at"])
+
+
+def rows_from(dataset: Dataset, row_id: int, count: int) -> list[Row]:
+    """This row and those below it. Where the dataset ends sooner, empty rows are added."""
+    first = dataset.rows.filter(pk=row_id).first()
+    if first is None:
+        raise ValidationError(_("That row has been deleted. Choose another cell."))
+    rows = dataset.rows.filter(position__gte=first.position)[:count]
+    if missing := count - rows.count():
+        append_rows(dataset, [[]] * missing)
+    return list(rows)
 
 
 def files_of(rows: Iterable[Row]) -> dict[UUID, Attachment]:

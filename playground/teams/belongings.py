@@ -9,7 +9,7 @@ from django.db.models import Q, QuerySet
 
 from playground.accounts.models import User
 from playground.teams.access import teams_of
-from playground.teams.models import WORKING_ROLES, Team
+from playground.teams.models import WORKING_ROLES, Role, Team
 
 
 class Belonging(models.Model):
@@ -29,6 +29,11 @@ class Belonging(models.Model):
     @classmethod
     def editable(cls, user: User) -> QuerySet[Self]:
         return cls._default_manager.filter(Q(owner=user, team=None) | Q(team__in=teams_of(user, WORKING_ROLES)))
+
+    @classmethod
+    def manageable(cls, user: User) -> QuerySet[Self]:
+        """What the user may delete or take away from its team: what they made, and all in a team that they own."""
+        return cls.editable(user).filter(Q(owner=user) | Q(team__in=teams_of(user, [Role.OWNER])))
 
     def can_edit(self, user: User) -> bool:
         return self.editable(user).filter(pk=self.pk).exists()
