@@ -7,7 +7,7 @@ import sys
 
 import psutil
 
-from benchmarks.scenarios import finding, growth, pages, streams, viewers
+from benchmarks.scenarios import api, finding, growth, pages, streams, viewers
 
 BENCHMARKS = {
     "streams": streams.measure,
@@ -15,6 +15,7 @@ BENCHMARKS = {
     "pages": pages.measure,
     "viewers": viewers.measure,
     "finding": finding.measure,
+    "api": api.measure,
 }
 
 

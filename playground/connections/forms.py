@@ -80,8 +80,8 @@ class ServerConnectionForm(_ConnectionModelForm):
                 "metadata of runs, and the output files of batches and videos. Turning this off removes no webhook."
             ),
             "allows_guests": _(
-                "Those who may use this connection can then offer it to visitors of their links, with “Try it”. "
-                "Visitors' runs count as theirs."
+                "Those who may use this connection can then offer it to visitors of their links, with “Try it”, "
+                "and make API tokens for it. Those runs count as theirs."
             ),
         }
 

@@ -26,13 +26,25 @@ def sync_server_connections(sandbox_url: str, sandbox_key: str) -> None:
     """Bring the server-wide connections in line with this start of the server."""
     for preset in PRESETS.values():
         _sync_environment_connection(preset)
-    sandbox, _ = Connection.objects.get_or_create(
-        pk=SANDBOX_ID, defaults={"source": Source.SANDBOX, "name": "Sandbox (simulated)"}
-    )
+    sandbox = _sandbox()
     sandbox.base_url = clean_base_url(sandbox_url)
     sandbox.set_key(sandbox_key)
     sandbox.list_due_at = None
     sandbox.save()
+
+
+@transaction.atomic
+def add_missing_server_connections() -> None:
+    """For a command that may come before the first start. It changes none that a running server may be using."""
+    for preset in PRESETS.values():
+        if not Connection.objects.filter(pk=_stable_id(preset.key_variable), is_available=True).exists():
+            _sync_environment_connection(preset)
+    _sandbox()
+
+
+def _sandbox() -> Connection:
+    defaults = {"source": Source.SANDBOX, "name": "Sandbox (simulated)"}
+    return Connection.objects.get_or_create(pk=SANDBOX_ID, defaults=defaults)[0]
 
 
 def _sync_environment_connection(preset: Preset) -> None:

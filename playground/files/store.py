@@ -55,10 +55,14 @@ def store_upload(owner: User, name: str, file: IO[bytes]) -> Attachment:
 
 def store_generated(owner_id: int, data: bytes, mime_type: str) -> Attachment:
     """Keeps what a model produced exactly as it came, because it goes back in the next request."""
+    name = generated_name(data, mime_type)
+    return store_unchanged(Attachment(owner_id=owner_id, name=name, mime_type=mime_type), io.BytesIO(data))
+
+
+def generated_name(data: bytes, mime_type: str) -> str:
     kind = kind_of(mime_type)
     noun = kind if kind in (Kind.IMAGE, Kind.AUDIO, Kind.VIDEO) else "document"
-    name = f"{noun}-{zlib.crc32(data):08x}.{extension_for(mime_type)}"
-    return store_unchanged(Attachment(owner_id=owner_id, name=name, mime_type=mime_type), io.BytesIO(data))
+    return f"{noun}-{zlib.crc32(data):08x}.{extension_for(mime_type)}"
 
 
 def store_unchanged(attachment: Attachment, content: IO[bytes]) -> Attachment:

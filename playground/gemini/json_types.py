@@ -1,6 +1,7 @@
 """Upstreams send any shape in any place. These read a value as the shape expected, or as empty."""
 
 import json
+from collections.abc import Callable
 from typing import Any
 
 JsonObject = dict[str, Any]
@@ -9,10 +10,10 @@ JsonObject = dict[str, Any]
 NESTING_LEVELS = 128
 
 
-def parse_json(text: str) -> Any:
+def parse_json(text: str, object_pairs_hook: Callable[[list[tuple[str, Any]]], Any] | None = None) -> Any:
     """Raises ValueError if the text is not JSON, or is nested too deeply."""
     try:
-        value = json.loads(text)
+        value = json.loads(text, object_pairs_hook=object_pairs_hook)
     except RecursionError:
         raise ValueError("Nested too deeply") from None
     if text.count("{") + text.count("[") > NESTING_LEVELS and is_too_deep(value):

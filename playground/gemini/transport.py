@@ -2,7 +2,7 @@
 
 import json
 import ssl
-from collections.abc import AsyncGenerator, Callable, Iterator, Mapping
+from collections.abc import AsyncGenerator, Awaitable, Callable, Iterator, Mapping
 from contextlib import aclosing, contextmanager, suppress
 from dataclasses import replace
 from typing import Any
@@ -21,6 +21,9 @@ GENERATION_SECONDS = 20 * 60
 CONNECT_SECONDS = 15
 ERROR_BYTES = 1024 * 1024
 MESSAGE_CHARACTERS = 4000
+
+Tap = Callable[[bytes], Awaitable[None]]
+"""Gets each piece of an answer's body as it came, key and all, before it is read."""
 
 
 class PrivateAddressError(httpx.TransportError):
@@ -44,6 +47,7 @@ async def exchange(
     seconds: float = GENERATION_SECONDS,
     extra_headers: Mapping[str, str] | None = None,
     on_answer: Callable[[httpx.Response], None] | None = None,
+    tap: Tap | None = None,
 ) -> AsyncGenerator[tuple[str, JsonObject], None]:
     """Yield each JSON object of the answer, as text and parsed: one for a unary call, one per event for a stream."""
     headers = request_headers(endpoint, seconds, extra_headers or {}, has_body=body is not None)
@@ -56,10 +60,12 @@ async def exchange(
             on_answer(response)
         with as_upstream_errors(endpoint, Kind.CUT):
             if not response.is_success:
-                raise await read_refusal(response, endpoint)
+                raise await read_refusal(response, endpoint, tap)
             # A unary body is bare JSON to the reader, so gateways that mislabel either kind of answer still work.
             reader = EventReader()
             async for chunk in response.aiter_bytes():
+                if tap:
+                    await tap(chunk)
                 for text in reader.feed(chunk):
                     for value in _read_event(text, endpoint):
                         yield value
@@ -90,11 +96,13 @@ def _read_event(text: str, endpoint: Endpoint, is_last: bool = False) -> Iterato
         yield text if shown is parsed else json.dumps(shown), shown
 
 
-async def read_refusal(response: httpx.Response, endpoint: Endpoint) -> UpstreamError:
+async def read_refusal(response: httpx.Response, endpoint: Endpoint, tap: Tap | None = None) -> UpstreamError:
     content = b""
     # The status says enough even if the body never arrives whole.
     with suppress(httpx.HTTPError, OSError):
         async for chunk in response.aiter_bytes():
+            if tap:
+                await tap(chunk)
             content += chunk
             if len(content) > ERROR_BYTES:
                 break

@@ -74,6 +74,11 @@ class Timeline:
         waited_ms = gap_ms if before.kind == EventKind.REFUSED else None
         return Row(position, event.at_ms, gap_ms, event.kind, text, self._purpose(position, event), waited_ms)
 
+    def as_json(self) -> bytes:
+        rows = self.rows(0, len(self))
+        lines = (json.dumps({"at_ms": row.at_ms, "kind": row.kind, "data": row.data}) for row in rows)
+        return ("[\n" + ",\n".join(lines) + "\n]\n").encode()
+
     def requests(self) -> list[Call]:
         return [self._call_at(position, number) for number, position in enumerate(self._sent, 1)]
 

@@ -11,6 +11,7 @@ from playground.connections.server_wide import sync_server_connections
 from playground.conversations.trash import PURGE_EVERY_SECONDS, purge_some
 from playground.core.outbound import close_clients
 from playground.datasets.upload.waiting import PURGE_UPLOADS_EVERY_SECONDS, purge_uploads
+from playground.gateway.purging import PURGE_CALLS_EVERY_SECONDS, purge_calls
 from playground.operations.asgi_types import Receive, Scope, Send
 from playground.operations.chores import repeating
 from playground.runs.service import serving
@@ -36,6 +37,7 @@ async def services() -> AsyncIterator[None]:
         await stack.enter_async_context(repeating(index_some, INDEX_EVERY_SECONDS))
         await stack.enter_async_context(repeating(purge_some, PURGE_EVERY_SECONDS))
         await stack.enter_async_context(repeating(purge_uploads, PURGE_UPLOADS_EVERY_SECONDS))
+        await stack.enter_async_context(repeating(purge_calls, PURGE_CALLS_EVERY_SECONDS))
         yield
 
 

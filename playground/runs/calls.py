@@ -41,6 +41,10 @@ class Calls:
             self.task.cancel()
 
     async def _get_whole_answer(self) -> None:
+        if relay := self._job.relay:
+            # Retrying and continuing are up to whoever made the call.
+            await self._exchanges.send(self._job.request, Parcel(await relay.body_of(self._job.request)))
+            return
         await let_a_rush_pass()
         first = await self._begin()
         for _ in range(limits.REQUESTS_PER_ANSWER - 1):

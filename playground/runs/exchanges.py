@@ -87,13 +87,18 @@ class Exchanges:
         call |= {"bytes": len(parcel.body), "outline": parcel.outline} if parcel else {}
         self._unlogged.clear()
         self._note(kind, call, is_held=kind == EventKind.FETCHED)
+        relay = self.job.relay
 
         def on_answer(response: httpx.Response) -> None:
+            if relay:
+                relay.on_answer(response)
             answer = {"status": response.status_code, "headers": harmless(response.headers.items(), endpoint)}
             self._note(EventKind.ANSWERED, answer, is_held=kind == EventKind.FETCHED)
 
+        tap = relay.on_bytes if relay else None
         try:
-            async with aclosing(exchange(client, endpoint, method, path, body, seconds, headers, on_answer)) as answers:
+            answers = exchange(client, endpoint, method, path, body, seconds, headers, on_answer, tap)
+            async with aclosing(answers):
                 async for text, response in answers:
                     # Its answer need not be the whole of the work, so a fetch follows.
                     if kind == EventKind.CANCELLED:

@@ -46,7 +46,7 @@ def build_request(settings: Settings, history: Sequence[Message], secrets: Secre
         f"models/{quote(settings.model, safe='')}:{method}",
         body,
         "contents",
-        _output(body),
+        output_of(body),
         settings.model,
         is_streamed=settings.stream,
     )
@@ -102,7 +102,7 @@ def _with_stated_order(schema: Any) -> Any:
     return ordered
 
 
-def _output(body: JsonObject) -> Output:
+def output_of(body: JsonObject) -> Output:
     """Read from the merged body, since extra JSON can ask for a schema too."""
     config = as_object(field_of(body, "generationConfig"))
     json_schema, openapi_schema = field_of(config, "responseJsonSchema"), field_of(config, "responseSchema")

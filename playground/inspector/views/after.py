@@ -1,7 +1,5 @@
 """What a run sent and got."""
 
-import json
-
 from django.core.exceptions import ValidationError
 from django.http import Http404, HttpResponse
 from django.views.decorators.http import require_GET
@@ -61,5 +59,4 @@ def event(request: SignedInRequest, id: int, position: int) -> HttpResponse:
 @require_GET
 def events(request: SignedInRequest, id: int) -> HttpResponse:
     log = Timeline(request.user, readable_run(request.user, id))
-    lines = (json.dumps({"at_ms": row.at_ms, "kind": row.kind, "data": row.data}) for row in log.rows(0, len(log)))
-    return download(("[\n" + ",\n".join(lines) + "\n]\n").encode(), f"run-{id}-events.json")
+    return download(log.as_json(), f"run-{id}-events.json")
