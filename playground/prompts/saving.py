@@ -32,13 +32,13 @@ def add_version(prompt: Prompt, author: User, snapshot: Snapshot, note: str = ""
     if latest and (latest.settings, latest.turns) == (snapshot.settings, turns):
         raise ValidationError(_("Nothing has changed since %(label)s, so no version was added.") % {"label": latest})
     originals = {_id_in(prompt, file): file for file in files}
-    if len(copy_attachments(author, originals)) < len(originals):
+    if len(copies := copy_attachments(author, originals)) < len(originals):
         raise ValidationError(_("An attachment is no longer on the server. Remove it and attach it again."))
     prompt.latest_number += 1
     version = prompt.versions.create(
         number=prompt.latest_number, author=author, note=note, settings=snapshot.settings, turns=turns
     )
-    version.attachments.add(*originals)
+    version.attachments.add(*copies.values())
     prompt.saved_at = version.created_at
     prompt.save(update_fields=["latest_number", "saved_at"])
     return version

@@ -8,12 +8,14 @@ from playground.compare.json_diff import fields_of
 from playground.files.models import Attachment
 from playground.gemini.json_types import JsonObject
 from playground.gemini.prompts import prompt_text
+from playground.gemini.settings import Settings
 from playground.prompts.models import Version
 from playground.prompts.turns import examples_and_final
 from playground.rendering import displayable
 from playground.workbench.differences import differences
 
 _SHOWN_APART = ("system_instruction", "variables")
+_NOTHING_SET = {"protocol": Settings.protocol}
 _TEXT_AND_MEDIA = {"text", "inlineData", "fileData"}
 
 
@@ -40,7 +42,7 @@ class Shown:
             (each.label, _indented(json.loads(each.value)), True)
             if fields_of(each.value)
             else (each.label, each.value, False)
-            for each in differences([self.settings, {}])[0]
+            for each in differences([self.settings, _NOTHING_SET])[0]
         ]
 
     def samples(self) -> Sequence[tuple[str, str]]:

@@ -95,3 +95,11 @@ def test_the_list_is_searched_and_paged_with_a_fixed_number_of_queries(ada, owne
     assert counts[0] == counts[1]
     assert "?q=TRIAGE&amp;page=2" in page
     assert "No prompt has" in ada.get("/prompts/?q=%25").text
+
+
+def test_a_version_is_shown_in_full(ada, owner, notes):
+    position = conversation_with(owner, "An example", [{"text": "<b>Its answer</b>"}])
+    fields = {"system_instruction": "Be brief", "variables": {"items": "A sample"}, "stop_sequences": "END"}
+    page = ada.get(save(ada, prompt="{{items}}?", attachments=[notes.pk], **fields, **position).get_absolute_url()).text
+    for shown in ("Be brief", "An example", "&lt;b&gt;Its answer", "{{items}}?", "notes.txt", "A sample", "END"):
+        assert shown in page

@@ -1,3 +1,4 @@
+from playground.gemini.settings import Settings
 from playground.prompts.models import Prompt
 from playground.prompts.saving import add_version
 from playground.prompts.snapshots import Snapshot
@@ -7,7 +8,7 @@ from tests.access.world import PRIVATE_WORD
 
 def saved(world):
     prompt = Prompt.objects.create(owner=world.owner, team=world.team, name=PRIVATE_WORD)
-    return add_version(prompt, world.owner, Snapshot({"system_instruction": PRIVATE_WORD}, [], []))
+    return add_version(prompt, world.owner, Snapshot(Settings(system_instruction=PRIVATE_WORD).to_json(), [], []))
 
 
 def prompt(world):
