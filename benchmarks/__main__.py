@@ -7,7 +7,7 @@ import sys
 
 import psutil
 
-from benchmarks.scenarios import api, finding, growth, pages, streams, viewers
+from benchmarks.scenarios import api, evaluation, finding, growth, pages, streams, viewers
 
 BENCHMARKS = {
     "streams": streams.measure,
@@ -15,6 +15,7 @@ BENCHMARKS = {
     "pages": pages.measure,
     "viewers": viewers.measure,
     "finding": finding.measure,
+    "evaluation": evaluation.measure,
     "api": api.measure,
 }
 
@@ -33,7 +34,10 @@ def main() -> None:
     parser = argparse.ArgumentParser(prog="python -m benchmarks", description="Exits with 1 if a goal is missed.")
     parser.add_argument("names", nargs="*", metavar="NAME", help=f"{', '.join(BENCHMARKS)} (default: all)")
     parser.add_argument("--streams", type=int, default=200, help="replies at once in `streams` (default: %(default)s)")
+    parser.add_argument("--cells", type=int, default=10_000, help="cells in `evaluation` (default: %(default)s)")
     options = parser.parse_args()
+    if options.cells < 1000:
+        parser.error("--cells must be at least 1000")
     if unknown := [name for name in options.names if name not in BENCHMARKS]:
         parser.error(f"there is no benchmark called {unknown[0]}; choose from {', '.join(BENCHMARKS)}")
     if options.streams < 1:

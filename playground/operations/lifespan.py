@@ -11,6 +11,8 @@ from playground.connections.server_wide import sync_server_connections
 from playground.conversations.trash import PURGE_EVERY_SECONDS, purge_some
 from playground.core.outbound import close_clients
 from playground.datasets.upload.waiting import PURGE_UPLOADS_EVERY_SECONDS, purge_uploads
+from playground.evaluations.engine.deleting import PURGE_EVALUATIONS_EVERY_SECONDS, purge_evaluations
+from playground.evaluations.engine.service import evaluating
 from playground.gateway.purging import PURGE_CALLS_EVERY_SECONDS, purge_calls
 from playground.operations.asgi_types import Receive, Scope, Send
 from playground.operations.chores import repeating
@@ -32,7 +34,9 @@ async def services() -> AsyncIterator[None]:
         sandbox_url = await sandbox.start(port=0)
         stack.push_async_callback(sandbox.stop)
         await database_sync_to_async(sync_server_connections)(sandbox_url, sandbox.key)
-        await stack.enter_async_context(serving())
+        runner = await stack.enter_async_context(serving())
+        await stack.enter_async_context(evaluating(runner))
+        await stack.enter_async_context(repeating(purge_evaluations, PURGE_EVALUATIONS_EVERY_SECONDS))
         await stack.enter_async_context(delivering())
         await stack.enter_async_context(repeating(index_some, INDEX_EVERY_SECONDS))
         await stack.enter_async_context(repeating(purge_some, PURGE_EVERY_SECONDS))
