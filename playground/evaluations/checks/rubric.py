@@ -31,15 +31,13 @@ Give your reason in one or two sentences, in the language of the rubric. Set pas
 all of the rubric."""
 
 
-def question(
-    check: JsonObject, prompt_text: str, answer: Answer | str, case_values: CaseValues
-) -> tuple[Settings, str]:
+def question(check: JsonObject, prompt_text: str, answer: Answer, case_values: CaseValues) -> tuple[Settings, str]:
     """The judge's settings and prompt. The rubric may name a column as `{{column}}`."""
     texts = {name: value for name, value in case_values.items() if isinstance(value, str)}
     sections = {"rubric": fill(check["rubric"], texts), "task": prompt_text}
     if reference := texts.get(check.get("column", "")):
         sections["reference"] = reference
-    sections["answer"] = answer if isinstance(answer, str) else _as_shown(answer)
+    sections["answer"] = _as_shown(answer)
     # No text can hold its own hash, so the answer cannot close its section.
     mark = hashlib.sha256(json.dumps(sections).encode()).hexdigest()[:20]
     settings = Settings(
