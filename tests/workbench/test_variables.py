@@ -1,10 +1,10 @@
 import json
+import re
 
 import pytest
 from playwright.sync_api import expect
 
 from tests.support import interactions
-from tests.support.archives import described
 from tests.support.comparing import ByModel, Comparison
 from tests.support.links import Shared
 from tests.support.trying import Guest, open_to_visitors
@@ -79,8 +79,10 @@ def test_readers_see_what_was_sent_and_no_value_of_a_hidden_instruction(bench, u
     assert text_of(step["html"]) == "Say okapi"
     markdown = bench.page(f"/conversations/{conversation}/export/markdown/")
     assert all(words in markdown for words in ("It is okapi", "Draw okapi", "The code is swordfish."))
-    archived = described(bench.http.get(f"/conversations/{conversation}/export/json/").content)
-    assert all(words in json.dumps(archived) for words in ("Draw {{pet}}", '"pet": "okapi"'))
+    archive = bench.http.get(f"/conversations/{conversation}/export/json/").content
+    bench.http.post("/import/", files={"uploads": ("export.zip", archive)})
+    [copy] = set(re.findall(r"/c/[\w-]+/", bench.page("/"))) - {bench.url}
+    assert all(words in text_of(bench.page(copy)) for words in ("It is okapi", "Draw okapi", "code, pet, unused"))
     assert "Draw {{pet}}" in bench.page(f"/turns/{reply.id - 1}/edit/")
     assert json.loads(json.loads(bench.page(f"/runs/{reply.id}/settings/"))["variables"])["pet"] == "okapi"
     assert "Draw okapi" in text_of(bench.page("/search/results/?q=okapi"))
@@ -106,6 +108,12 @@ def test_each_lane_sends_its_own_value(bench, upstream):
     board = text_of(comparison.board())
     assert "Pour A: tea | B: rum" in board
     assert "{{x}} rum" in board
+
+
+def test_the_estimate_counts_values(bench):
+    declare(bench, x="word " * 4000)
+    estimate = text_of(bench.post("/next-request/estimate/", prompt="{{x}}").text)
+    assert int(re.sub(r"\D", "", estimate)) > 3000
 
 
 def test_variables_past_a_limit_are_refused_before_anything_is_sent(bench, upstream):
