@@ -19,3 +19,7 @@ def editable_dataset(user: User, id: UUID) -> Dataset:
 def lock_editable(user: User, id: UUID) -> Dataset:
     """Call it in a transaction."""
     return get_object_or_404(Dataset.editable(user).select_for_update(), pk=id)
+
+
+def lock_manageable(user: User, id: UUID) -> Dataset:
+    return get_object_or_404(Dataset.manageable(user).select_for_update(), pk=id)

@@ -33,7 +33,7 @@ class Belonging(models.Model):
     @classmethod
     def manageable(cls, user: User) -> QuerySet[Self]:
         """What the user may delete or take away from its team: what they made, and all in a team that they own."""
-        return cls.editable(user).filter(Q(owner=user) | Q(team__in=teams_of(user, [Role.OWNER])))
+        return cls.readable(user).filter(Q(owner=user) | Q(team__in=teams_of(user, [Role.OWNER])))
 
     def can_edit(self, user: User) -> bool:
         return self.editable(user).filter(pk=self.pk).exists()

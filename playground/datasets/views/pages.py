@@ -5,14 +5,14 @@ from django.contrib import messages
 from django.core.paginator import Paginator
 from django.db import transaction
 from django.http import HttpResponse
-from django.shortcuts import get_object_or_404, redirect, render
+from django.shortcuts import redirect, render
 from django.utils.http import content_disposition_header
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_GET, require_http_methods, require_POST
 
 from playground.accounts.requests import SignedInRequest
 from playground.core.spreadsheets import as_csv
-from playground.datasets.access import lock_editable, readable_dataset
+from playground.datasets.access import lock_editable, lock_manageable, readable_dataset
 from playground.datasets.cell_files import release
 from playground.datasets.forms import NewForm, PlaceForm
 from playground.datasets.models import Dataset
@@ -45,15 +45,17 @@ def new(request: SignedInRequest) -> HttpResponse:
 def grid(request: SignedInRequest, id: UUID) -> HttpResponse:
     dataset = readable_dataset(request.user, id)
     sheet = sheet_of(dataset, request.GET.get("page", ""))
-    context = {"dataset": dataset, "sheet": sheet, "can_edit": dataset.can_edit(request.user)}
+    can_edit = dataset.can_edit(request.user)
+    has_settings = can_edit or Dataset.manageable(request.user).filter(pk=id).exists()
+    context = {"dataset": dataset, "sheet": sheet, "can_edit": can_edit, "has_settings": has_settings}
     return render(request, "datasets/grid.html", context)
 
 
 @require_http_methods(["GET", "POST"])
 @transaction.atomic
 def settings(request: SignedInRequest, id: UUID) -> HttpResponse:
-    dataset = lock_editable(request.user, id)
     may_move = Dataset.manageable(request.user).filter(pk=id).exists()
+    dataset = lock_manageable(request.user, id) if may_move else lock_editable(request.user, id)
     data = request.POST if request.method == "POST" else None
     form = PlaceForm(request.user, data, may_move=may_move, initial={"name": dataset.name, "team": dataset.team_id})
     if not form.is_valid():
@@ -69,7 +71,7 @@ def settings(request: SignedInRequest, id: UUID) -> HttpResponse:
 @require_POST
 @transaction.atomic
 def delete(request: SignedInRequest, id: UUID) -> HttpResponse:
-    dataset = get_object_or_404(Dataset.manageable(request.user).select_for_update(), pk=id)
+    dataset = lock_manageable(request.user, id)
     release(list(dataset.files.values_list("pk", flat=True)))
     dataset.delete()
     messages.success(request, _("The dataset “%(name)s” was deleted.") % {"name": dataset.name})
