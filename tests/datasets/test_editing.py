@@ -8,8 +8,6 @@ from playground.datasets.models import Dataset
 from playground.datasets.pasting import read_block
 from playground.datasets.rows import append_rows
 from playground.files.models import Attachment
-from tests.support.datasets import grid  # noqa: F401
-from tests.support.team_fixtures import editor, team, viewer  # noqa: F401
 
 
 @pytest.mark.parametrize("value", ["007", " a\r\nb\n", "\0", "\ud800", "=1+1", '{"file": "x"}'])
