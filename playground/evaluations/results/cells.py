@@ -6,7 +6,6 @@ from django.contrib import messages
 from django.db import transaction
 from django.http import HttpResponse, HttpResponseBadRequest
 from django.shortcuts import get_object_or_404, redirect, render
-from django.utils.translation import get_language
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST, require_safe
 from django_htmx.http import trigger_client_event
@@ -39,7 +38,7 @@ def dialog(request: SignedInRequest, id: UUID, cell_id: int) -> HttpResponse:
         "cell": cell,
         "evaluation": evaluation,
         "inputs": zip(evaluation.columns, values, strict=True),
-        "reply": stored_reply(run, Audience("member", get_language())) if run and not run.is_running else "",
+        "reply": stored_reply(run, Audience("member")) if run and not run.is_running else "",
         "checks": judged(cell.results, [describe(check) for check in evaluation.checks]),
         "can_override": can_be_overridden(cell) and evaluation.can_edit(request.user),
     }

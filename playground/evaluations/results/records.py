@@ -15,7 +15,8 @@ from playground.evaluations.results.outcomes import outcome
 from playground.evaluations.results.summary import Summary
 from playground.gemini.json_types import JsonObject
 from playground.gemini.protocols import read_reply
-from playground.gemini.reply import Call, Candidate
+from playground.gemini.reply import Call, Candidate, Status
+from playground.runs.endings import STATUS_LOOKS
 
 _CASES_AT_ONCE = 250
 
@@ -36,7 +37,7 @@ class Record:
     cell: Cell
     outcome: str
     answer: str
-    error: str
+    note: str
     checks: list[Judged]
     overridden_by: str
 
@@ -68,6 +69,7 @@ def recorded_rows(evaluation: Evaluation, summaries: Sequence[Summary]) -> Itera
     cells = Cell.objects.defer("answer", "note").annotate(
         protocol=F("run__turn__protocol"),
         content=F("run__turn__content"),
+        status=F("run__status"),
         failure=F("run__failure"),
         overrider=F("overridden_by__username"),
     )
@@ -82,7 +84,7 @@ def recorded_rows(evaluation: Evaluation, summaries: Sequence[Summary]) -> Itera
                     cell,
                     outcome(cell.state, cell.override),
                     _answer(read_reply(cell.protocol, cell.content).leading) if has_ended and cell.content else "",
-                    str(ADVICE[cell.failure["kind"]].headline) if has_ended and cell.failure else "",
+                    _note(cell.status, cell.failure) if has_ended and cell.status else "",
                     judged(cell.results, descriptions),
                     "" if cell.override is None else cell.overrider or "?",
                 )
@@ -90,6 +92,12 @@ def recorded_rows(evaluation: Evaluation, summaries: Sequence[Summary]) -> Itera
         for case, texts in zip(cases, input_texts(cases), strict=True):
             by_variant = [records[case.pk, summary.variant.pk] for summary in summaries]
             yield RecordedRow(case.position + 1, list(zip(evaluation.columns, texts, strict=True)), by_variant)
+
+
+def _note(status: str, failure: JsonObject | None) -> str:
+    if failure:
+        return str(ADVICE[failure["kind"]].headline)
+    return "" if status in (Status.COMPLETE, Status.NEEDS_ACTION) else str(STATUS_LOOKS[status].label)
 
 
 def _answer(candidate: Candidate | None) -> str:

@@ -16,7 +16,7 @@ def cell_table(evaluation: Evaluation, summaries: Sequence[Summary]) -> Iterator
     """One line for each cell, so that it can be filtered and pivoted."""
     words = {state: str(label) for state, label in CellState.choices}
     header = [_("Row"), *evaluation.columns, _("Variant"), _("Repeat"), _("Result"), _("Overridden by"), _("Answer")]
-    header += [_("Error"), _("Cost ($)"), _("First token (ms)"), _("Total time (ms)")]
+    header += [_("Note"), _("Cost ($)"), _("First token (ms)"), _("Total time (ms)")]
     for number, check in enumerate(evaluation.checks, 1):
         name = _("Check %d (model-graded)") if check["kind"] == Kind.RUBRIC else _("Check %d")
         header += [f"{name % number}: {describe(check)}", _("Reason %d") % number]
@@ -31,7 +31,7 @@ def cell_table(evaluation: Evaluation, summaries: Sequence[Summary]) -> Iterator
                 )
                 yield [
                     *(row.number, *inputs, summary.label, cell.repeat + 1, words[record.outcome], record.overridden_by),
-                    *(record.answer, record.error, cell.cost, cell.first_token_ms, cell.total_ms),
+                    *(record.answer, record.note, cell.cost, cell.first_token_ms, cell.total_ms),
                     *(value for at in range(len(evaluation.checks)) for value in checks.get(at, ("", ""))),
                 ]
 
@@ -44,7 +44,8 @@ def summary_table(summaries: Sequence[Summary]) -> Iterator[Sequence[object]]:
     ]
     for each in summaries:
         row: list[object] = [each.label, each.passed, each.failed, each.errors, each.pending, each.overridden]
-        row += [each.rate, *(each.interval or (None, None)), each.cost, *(each.latency or [None] * len(PERCENTS))]
+        row += [each.rate, *(each.interval or (None, None)), each.cost]
+        row += each.latency or [None] * len(PERCENTS)
         if against := each.comparison:
             row += [against.rows, len(against.fixed), len(against.broken), against.p_value, conclusion(against)]
         yield row

@@ -1,0 +1,1 @@
+from tests.support.workbench_fixtures import bench, upstream  # noqa: F401
