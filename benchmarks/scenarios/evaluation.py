@@ -40,7 +40,8 @@ async def measure(options: Namespace) -> AsyncIterator[Figure]:
         server.create_user(USER)
         code = f"from benchmarks.driver.evaluating import queue_evaluation as queue; queue({USER!r}, {total})"
         queued = server.manage("shell", "--no-imports", "-c", code)
-        queued.check_returncode()
+        if queued.returncode:
+            raise RuntimeError(f"The evaluation could not be queued:\n{queued.stderr}")
         page = f"/evaluations/{queued.stdout.strip()}/"
         await _follow(stage, page, total // 2, timings)
         server.kill()

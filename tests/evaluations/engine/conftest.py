@@ -1,0 +1,1 @@
+from tests.support.evaluation_engine import services, upstream  # noqa: F401
