@@ -184,7 +184,7 @@ def test_evaluate_serves_the_work_itself_and_fails_under_the_threshold(transacti
     output = io.StringIO()
 
     call_command("evaluate", "Trial", "--threshold", "50%", stdout=output)
-    with pytest.raises(CommandError, match="Under the threshold of 51.0%: Only") as under:
+    with pytest.raises(CommandError, match=r"threshold of 51\.0%: Only") as under:
         call_command("evaluate", "Trial", "--threshold", "0.51", stdout=output)
     with data_folder_lock(), pytest.raises(CommandError, match="No server took") as ignored:
         call_command("evaluate", "Trial", "--wait", "0", stdout=output)
