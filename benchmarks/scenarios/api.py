@@ -30,7 +30,7 @@ async def measure(options: Namespace) -> AsyncIterator[Figure]:
         through = (stage.server.url, stage.server.manage("createtoken", "caller").stdout.strip())
         data = base64.b64encode(random.Random(1).randbytes(LARGE_BYTES * 3 // 4)).decode()
         clip = {"inlineData": {"mimeType": "video/mp4", "data": data}}
-        for name, parts, count in (("Small body", [PROMPT], 200), ("5 MB body", [clip, PROMPT], 30)):
+        for name, parts, count in (("Small body", [PROMPT], 60), ("5 MB body", [clip, PROMPT], 20)):
             body = json.dumps({"contents": [{"role": "user", "parts": parts}]}).encode()
             for _ in range(WARM_UP_CALLS):
                 await _first_token_ms(session, *through, body)
@@ -63,5 +63,5 @@ async def _first_token_ms(session: aiohttp.ClientSession, url: str, key: str, bo
 async def _rest(stage: Stage) -> None:
     """Until the server has stored the last call, which would otherwise slow the next direct one."""
     spent = None
-    while spent != (spent := stage.cpu_seconds()):
+    while spent != (spent := stage.cpu_seconds()):  # noqa: ASYNC110
         await asyncio.sleep(0.04)

@@ -24,6 +24,13 @@ def usable_connections(user: User) -> QuerySet[Connection]:
     return _AVAILABLE.filter(Q(owner=user.pk) | Q(team__in=teams) | Q(owner=None, team=None))
 
 
+def may_use(user: User, connection: Connection) -> bool:
+    """Whether it is among `usable_connections`, for a caller that has it already and cannot wait for that query."""
+    if connection.team_id:
+        return connection.is_available and _WORKING_IN.filter(user=user.pk, team=connection.team_id).exists()
+    return connection.is_available and connection.owner_id in (None, user.pk)
+
+
 def usable_connection(user: User, id: UUID | str) -> Connection:
     try:
         return usable_connections(user).get(pk=id)

@@ -8,6 +8,8 @@ JsonObject = dict[str, Any]
 
 # Deeper than Google's own messages go, and shallow enough for any recursive code that meets the value later.
 NESTING_LEVELS = 128
+# In a longer text, which is mostly base64, counting brackets takes more time than walking the value.
+_COUNTED_CHARACTERS = 100_000
 
 
 def parse_json(text: str, object_pairs_hook: Callable[[list[tuple[str, Any]]], Any] | None = None) -> Any:
@@ -16,7 +18,8 @@ def parse_json(text: str, object_pairs_hook: Callable[[list[tuple[str, Any]]], A
         value = json.loads(text, object_pairs_hook=object_pairs_hook)
     except RecursionError:
         raise ValueError("Nested too deeply") from None
-    if text.count("{") + text.count("[") > NESTING_LEVELS and is_too_deep(value):
+    may_be_deep = len(text) > _COUNTED_CHARACTERS or text.count("{") + text.count("[") > NESTING_LEVELS
+    if may_be_deep and is_too_deep(value):
         raise ValueError("Nested too deeply")
     return value
 

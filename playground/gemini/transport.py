@@ -13,6 +13,7 @@ from playground.gemini.endpoint import Endpoint
 from playground.gemini.errors import Failure, Kind, UpstreamError, is_error, read_failure
 from playground.gemini.extra import hide_headers
 from playground.gemini.headers import request_headers
+from playground.gemini.json_array import ArrayReader
 from playground.gemini.json_types import JsonObject, parse_json
 from playground.gemini.sse import EventReader
 
@@ -62,8 +63,12 @@ async def exchange(
             if not response.is_success:
                 raise await read_refusal(response, endpoint, tap)
             # A unary body is bare JSON to the reader, so gateways that mislabel either kind of answer still work.
-            reader = EventReader()
+            reader: EventReader | ArrayReader = EventReader()
+            may_be_an_array = path.endswith(":streamGenerateContent")
             async for chunk in response.aiter_bytes():
+                if may_be_an_array and chunk.lstrip().startswith(b"["):
+                    reader = ArrayReader()
+                may_be_an_array = may_be_an_array and not chunk.strip()
                 if tap:
                     await tap(chunk)
                 for text in reader.feed(chunk):

@@ -55,11 +55,13 @@ def test_errors_pass_with_the_key_hidden_and_nothing_is_asked_twice(api, upstrea
     assert len(upstream.asked) == 3
 
 
-def test_a_cut_upstream_is_never_a_clean_end(api, upstream):
-    for path, steps in ((STREAM, [chunk("Half"), RESET]), (STREAM, [chunk("Half")]), (ARRAY, [b"[{}\n", RESET])):
+def test_a_cut_upstream_is_never_a_clean_end(api, bench, upstream):
+    half = f"[{json.dumps(chunk('Half an array'))},".encode()
+    for path, steps in ((STREAM, [chunk("Half"), RESET]), (STREAM, [chunk("Half")]), (ARRAY, [half, RESET])):
         upstream.stream(*steps)
         with pytest.raises(httpx.RemoteProtocolError):
             api.post(path, json=HELLO)
+    assert "Half an array" in last_call(bench.http, "interrupted")[1]
     for path in (WHOLE, STREAM):
         upstream.stream(b'{"candidates": [', RESET)
         response = api.post(path, json=HELLO)

@@ -14,7 +14,7 @@ from google.genai import errors, types
 from PIL import Image
 from pydantic import BaseModel
 
-from tests.support.api import WHOLE, new_token
+from tests.support.api import ARRAY, WHOLE, new_token
 from tests.support.server import ROOT
 from tests.support.upstream import RESET, chunk
 
@@ -71,6 +71,14 @@ def test_the_sdk_gets_text_streams_chats_schemas_tools_and_images(server, token,
         image = types.Part.from_bytes(data=picture(), mime_type="image/jpeg")
         seen = client.models.generate_content(model=MODEL, contents=[image, f"Hello {QUICK}"])
         assert seen.usage_metadata.prompt_token_count > whole.usage_metadata.prompt_token_count + 200
+
+
+def test_without_sse_a_stream_is_a_json_array(server, token):
+    body = {"contents": [{"parts": [{"text": "Go [sandbox: rate=0 chunks=3]"}]}]}
+    with server.client(headers={"x-goog-api-key": token}) as client:
+        first, *_, last = client.post(ARRAY, json=body).json()
+    assert first["candidates"][0]["content"]["parts"]
+    assert last["candidates"][0]["finishReason"] == "STOP"
 
 
 def test_the_sdk_raises_for_a_wrong_token_and_for_a_cut_stream(server, api, upstream):

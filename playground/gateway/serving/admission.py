@@ -12,7 +12,7 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from playground.accounts.models import User
-from playground.connections.access import usable_connections
+from playground.connections.access import may_use
 from playground.connections.models import Connection
 from playground.conversations.titles import title_for
 from playground.core import limits
@@ -36,7 +36,7 @@ from playground.runs.service import start_run
 
 # Writing more than this would hold the call up.
 STORED_AT_ONCE_BYTES = 128 * limits.KILOBYTE
-_LIVE_TOKENS = Token.objects.filter(revoked_at=None, owner__is_active=True).select_related("owner")
+_LIVE_TOKENS = Token.objects.filter(revoked_at=None, owner__is_active=True).select_related("owner", "connection")
 
 
 @dataclass(frozen=True)
@@ -114,8 +114,8 @@ def _unknown_token() -> ApiError:
 
 
 def _connection_of(token: Token) -> Connection:
-    connection = next(iter(usable_connections(token.owner).filter(pk=token.connection_id).order_by()), None)
-    if connection is None:
+    connection = token.connection
+    if connection is None or not may_use(token.owner, connection):
         message = _("This token's connection is gone, or is no longer yours to use. Create a token for another.")
         raise ApiError(403, message, "CONNECTION_GONE")
     if not takes_tokens_of(connection, token.owner):

@@ -5,7 +5,6 @@ from django.core.paginator import Paginator
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
 from django.template.loader import render_to_string
-from django.utils.translation import get_language
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_GET, require_http_methods, require_POST
 
@@ -44,7 +43,7 @@ def call(request: SignedInRequest, id: int) -> HttpResponse:
     if start:
         return page("_body.html#piece", **context)
     # Search Suggestions are for whoever asked, who is the application's user.
-    reply = render_stored(found.run, found.reply_files, Audience("member", get_language()))
+    reply = render_stored(found.run, found.reply_files, Audience("member"))
     text = render_to_string("gateway/call.html", context | {"call": found, "reply": reply}, request)
     return HttpResponse(displayable(text))
 

@@ -46,15 +46,14 @@ class GenerateViews:
         return response
 
     async def stream(self, request: web.Request) -> web.StreamResponse:
-        if request.query.get("alt") != "sse":
-            raise Refusal("The sandbox streams server-sent events only. Add ?alt=sse to the URL.")
+        is_sse = request.query.get("alt") == "sse"
         plan, pace, mishap = await self._begin(request, streamed=True)
-        response = web.StreamResponse(headers={"Content-Type": "text/event-stream"})
+        response = web.StreamResponse(headers={"Content-Type": "text/event-stream" if is_sse else "application/json"})
         await pace.wait_for(0)
         # A client that leaves midway is no fault: it is how Stop works.
         with contextlib.suppress(ConnectionError):
             await response.prepare(request)
-            await self._send_events(response, plan, pace, mishap)
+            await self._send_events(response, plan, pace, mishap, is_sse)
         return response
 
     async def _begin(self, request: web.Request, streamed: bool) -> tuple[Plan, Pace, Mishap | None]:
@@ -63,7 +62,13 @@ class GenerateViews:
         mishap = await mishap_for(plan.question, plan.fingerprint, self.attempts)
         return plan, Pace.starting_now(plan.question, _chunks(plan)), mishap
 
-    async def _send_events(self, response: web.StreamResponse, plan: Plan, pace: Pace, mishap: Mishap | None) -> None:
+    async def _send_events(
+        self, response: web.StreamResponse, plan: Plan, pace: Pace, mishap: Mishap | None, is_sse: bool
+    ) -> None:
+        """Without `alt=sse`, the events are the elements of one JSON array."""
+        each, last = ("data: {}\r\n\r\n",) * 2 if is_sse else ("{},\r\n", "{}]")
+        if not is_sse:
+            await response.write(b"[")
         question = plan.question
         times = self.stamps.open(question.seed, _chunks(plan)) if question.directive.stamp else None
         writer = ResponseWriter(plan)
@@ -76,12 +81,12 @@ class GenerateViews:
                 answered += 1
                 if times is not None:
                     times.append(time.time())
-            await response.write(_frame(event))
+            await response.write(encode(each.format(event)))
         if not mishap:
-            await response.write(_frame(writer.last_event()))
+            await response.write(encode(last.format(writer.last_event())))
         elif mishap.error:
             # Google sends an error after HTTP 200 as bare JSON over several lines.
-            await response.write(encode(json.dumps(mishap.error.body(), indent=2) + "\n"))
+            await response.write(encode(json.dumps(mishap.error.body(), indent=2) + ("\n" if is_sse else "]")))
 
 
 def _model(request: web.Request, method: str) -> Model:
@@ -90,10 +95,6 @@ def _model(request: web.Request, method: str) -> Model:
 
 def _chunks(plan: Plan) -> int:
     return sum(len(exchange.pieces) for exchange in plan.exchanges)
-
-
-def _frame(event: str) -> bytes:
-    return encode(f"data: {event}\r\n\r\n")
 
 
 async def _off_loop(work: Callable[..., T], *arguments: Any) -> T:
