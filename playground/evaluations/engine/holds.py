@@ -40,7 +40,7 @@ class Purse:
         ended = Spending.objects.filter(run_id__in=holds).exclude(status=Status.RUNNING)
         if charges := dict(ended.values_list("run_id", "cost")):
             evaluation.spent += sum(filter(None, charges.values()), Decimal())
-            Hold.objects.filter(pk__in=charges).delete()
+            Hold.objects.filter(pk__in=holds.keys() & charges.keys()).delete()
         self._held = [dollars for run_id, dollars in holds.items() if run_id not in charges]
 
     @property

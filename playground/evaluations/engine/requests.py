@@ -35,10 +35,7 @@ def without_side_effects(settings: Settings) -> Settings:
 
 
 def stored_turns(messages: Iterable[Message]) -> list[JsonObject]:
-    return [
-        asdict(each) | {"answered_calls": sorted(each.answered_calls), "stored_id": "", "values": None}
-        for each in messages
-    ]
+    return [asdict(each) | {"answered_calls": sorted(each.answered_calls), "stored_id": ""} for each in messages]
 
 
 def template_of(variant: Variant) -> list[Message]:
