@@ -66,7 +66,7 @@ def describe(check: JsonObject) -> str:
 
 
 def explain(reason: JsonObject) -> str:
-    return _printable(_REASONS[reason["code"]] % reason)
+    return _printable(str(_REASONS[reason["code"]]) % reason)
 
 
 def _printable(text: str) -> str:

@@ -22,7 +22,7 @@ _KINDS = {
     Kind.CONTAINS: (_("The answer contains"), ["column", "text", "match_case", "keep_space"]),
     Kind.REGEX: (_("Matches a regular expression"), ["pattern", "match_case"]),
     Kind.SCHEMA: (_("Valid against the schema"), []),
-    Kind.FIELD: (_("A JSON field equals a column"), ["path", "column", "match_case", "keep_space"]),
+    Kind.FIELD: (_("A JSON field equals"), ["path", "column", "match_case", "keep_space"]),
     Kind.CALLED: (_("A function was called"), ["column", "text"]),
     Kind.LATENCY: (_("Latency under a limit"), ["limit"]),
     Kind.COST: (_("Cost under a limit"), ["limit"]),
@@ -83,7 +83,7 @@ class CheckForm(forms.Form):
         if kind == Kind.CALLED:
             fields["column"].label, fields["text"].label = _("Which function"), _("Function name")
         elif kind == Kind.REGEX:
-            fields["pattern"].help_text = _("Found anywhere in the answer, unless it has ^ and $.")
+            fields["pattern"].help_text = _("Use ^ and $ to match the whole answer.")
         elif kind == Kind.RUBRIC:
             fields["column"].label = _("Reference answer")
             fields["rubric"].help_text = _("Model-graded, with one more call for each answer. A judge can be wrong.")

@@ -53,8 +53,8 @@ class Draft(dict[str, str]):
                 self["variants"] = f"{key} {self['variants']}"
         if not self.keys_of("variant"):
             self.add("variant", {"connection": connection})
-        for part in MOST:
-            self[f"{part}s"] = " ".join(self.keys_of(part))
+        for each in MOST:
+            self[f"{each}s"] = " ".join(self.keys_of(each))
 
     def propose(self, checks: list[JsonObject]) -> None:
         """New proposals take the place of earlier ones, except for those that the user has changed."""
