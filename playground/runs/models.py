@@ -139,7 +139,7 @@ class Run(Bill):
         indexes = [
             models.Index(fields=["status", "user"]),
             models.Index(fields=["user"], condition=models.Q(is_unseen=True), name="unseen_runs"),
-            models.Index(fields=["user", "purpose", "turn"], name="runs_by_purpose"),
+            models.Index(fields=["user", "turn"], condition=models.Q(purpose="", origin=""), name="own_runs"),
         ]
 
     def __str__(self) -> str:

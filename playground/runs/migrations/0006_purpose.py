@@ -26,6 +26,7 @@ class Migration(migrations.Migration):
         migrations.RunPython(mark_guests, flag_guests),
         migrations.RemoveField(model_name="run", name="is_for_guest"),
         migrations.AddIndex(
-            model_name="run", index=models.Index(fields=["user", "purpose", "turn"], name="runs_by_purpose")
+            model_name="run",
+            index=models.Index(fields=["user", "turn"], condition=models.Q(purpose="", origin=""), name="own_runs"),
         ),
     ]
