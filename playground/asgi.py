@@ -11,8 +11,8 @@ from channels.auth import AuthMiddlewareStack
 
 from playground.core.body_limit import BodyLimit
 from playground.core.turnstile import Turnstile
-from playground.gateway.serving.app import Api
 from playground.evaluations.results import routing as evaluations
+from playground.gateway.serving.app import Api
 from playground.operations.lifespan import lifespan
 from playground.operations.origin import SameOriginOnly
 from playground.operations.static_files import with_static_files
