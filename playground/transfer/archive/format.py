@@ -5,8 +5,7 @@ from playground.gemini.json_types import JsonObject, as_object, parse_json
 from playground.runs.copies import copied_draft
 
 FORMAT = "gemini-playground"
-VERSION = 2
-"""Version 2 has variables. A server that knows only 1 would show and send their turns unfilled."""
+VERSION = 1
 HEADER: JsonObject = {"format": FORMAT, "version": VERSION}
 
 MANIFEST = "manifest.json"

@@ -42,7 +42,7 @@ def with_files(change):
 @pytest.mark.parametrize(
     ("data", "cause"),
     [
-        (changed("version", to=3), "version 3, and this server reads up to 2. Ask its administrator to update"),
+        (changed("version", to=2), "version 2, and this server reads up to 1. Ask its administrator to update"),
         (changed("turns", 0, "parent", to=3), "turns[0].parent must be the id of an earlier turn"),
         (changed("turns", 1, "run", "tokens", "input", to=-1), "turns[1].run.tokens.input must be between"),
         (changed("turns", 3, "run", "settings", "temperature", to="hot"), "settings.temperature has the wrong type"),
