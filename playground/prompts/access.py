@@ -3,13 +3,11 @@
 from typing import Any
 from uuid import UUID
 
-from django.db.models import Q, QuerySet
+from django.db.models import QuerySet
 from django.shortcuts import get_object_or_404
 
 from playground.accounts.models import User
 from playground.prompts.models import Prompt, Version
-from playground.teams.access import teams_of
-from playground.teams.models import Role
 
 
 def readable_versions(user: User) -> QuerySet[Version]:
@@ -18,11 +16,6 @@ def readable_versions(user: User) -> QuerySet[Version]:
 
 def readable_version(user: User, id: int) -> Version:
     return get_object_or_404(readable_versions(user).select_related("author", "prompt__team"), pk=id)
-
-
-def removable_prompts(user: User) -> QuerySet[Prompt]:
-    """A team's prompt is moved or deleted by its maker, while a member, or by the team's owner."""
-    return Prompt.readable(user).filter(Q(owner=user) | Q(team__in=teams_of(user, [Role.OWNER])))
 
 
 def locked(prompts: QuerySet[Prompt], id: UUID) -> Prompt:

@@ -11,7 +11,7 @@ from django.views.decorators.http import require_POST
 
 from playground.accounts.requests import SignedInRequest
 from playground.prompts import saving
-from playground.prompts.access import locked, readable_version, removable_prompts
+from playground.prompts.access import locked, readable_version
 from playground.prompts.forms import MoveForm, RenameForm
 from playground.prompts.models import Prompt
 from playground.prompts.opening import open_in_workbench
@@ -57,7 +57,7 @@ def rename(request: SignedInRequest, id: UUID) -> HttpResponse:
 @require_POST
 @transaction.atomic
 def move(request: SignedInRequest, id: UUID) -> HttpResponse:
-    prompt = locked(removable_prompts(request.user), id)
+    prompt = locked(Prompt.manageable(request.user), id)
     form = MoveForm(request.POST, request.user, prompt)
     if not form.is_valid():
         return prompt_page(request, prompt, move=form)
@@ -70,7 +70,7 @@ def move(request: SignedInRequest, id: UUID) -> HttpResponse:
 @require_POST
 @transaction.atomic
 def delete(request: SignedInRequest, id: UUID) -> HttpResponse:
-    prompt = locked(removable_prompts(request.user), id)
+    prompt = locked(Prompt.manageable(request.user), id)
     saving.delete_prompt(prompt, request.user)
     messages.success(request, _("“%(name)s” has been deleted.") % {"name": prompt.name})
     return redirect("prompts:list")

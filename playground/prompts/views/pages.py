@@ -8,7 +8,7 @@ from django.views.decorators.http import require_GET
 
 from playground.accounts.requests import SignedInRequest
 from playground.core import limits
-from playground.prompts.access import readable_version, removable_prompts
+from playground.prompts.access import readable_version
 from playground.prompts.diffing import sections_between
 from playground.prompts.forms import MoveForm, RenameForm
 from playground.prompts.models import Prompt
@@ -44,7 +44,7 @@ def prompt_page(request: SignedInRequest, prompt: Prompt, **refused: forms.Form)
         "latest": versions.first(),
         "page": Paginator(versions, PAGE_SIZE).get_page(request.GET.get("page")),
         "can_edit": prompt.can_edit(request.user),
-        "can_remove": removable_prompts(request.user).filter(pk=prompt.pk).exists(),
+        "can_remove": Prompt.manageable(request.user).filter(pk=prompt.pk).exists(),
         "rename": RenameForm(None, request.user, prompt),
         "move": MoveForm(None, request.user, prompt),
     }
