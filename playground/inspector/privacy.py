@@ -2,12 +2,11 @@
 
 import re
 from dataclasses import replace
-from urllib.parse import urlsplit
 
 from playground.accounts.models import User
 from playground.connections.access import usable_connections
 from playground.gemini.seam import Request
-from playground.runs.copies import REMOVED, copied_body, copied_event, without_suggestions
+from playground.runs.copies import REMOVED, copied_body, copied_event, without_address, without_suggestions
 from playground.runs.events import Event, EventKind
 from playground.runs.models import Run
 
@@ -61,12 +60,5 @@ class RunReader(Reader):
             event = copied_event(self._run.turn.protocol, event, keeps_suggestions=False)
         text = self.text(event.text)
         if event.kind == EventKind.REFUSED and not self.sees_address:
-            text = self._without_address(text)
+            text = without_address(text, self._run.request["url"])
         return event._replace(text=text)
-
-    def _without_address(self, text: str) -> str:
-        """An error may quote the address that it came from."""
-        address = urlsplit(self._run.request["url"])
-        for part in filter(None, (address.geturl(), address.netloc, address.hostname, address.path)):
-            text = text.replace(part, REMOVED)
-        return text

@@ -120,7 +120,9 @@ class ActiveRun:
         match task.exception():
             case None:
                 return self._own_ending()
-            case UpstreamError(failure=failure):
+            case UpstreamError(failure=stated):
+                # An upload's failure has passed through no exchange.
+                failure = self._job.shareable(stated)
                 was_cut = failure.kind == Kind.CUT or (failure.kind in (Kind.TIMEOUT, Kind.GONE) and fold.reply.size)
                 if was_cut:
                     return Status.INTERRUPTED, failure

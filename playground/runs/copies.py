@@ -7,6 +7,7 @@ import json
 import re
 from collections.abc import Iterable, Mapping
 from typing import Any
+from urllib.parse import urlsplit
 
 from playground.gemini.extra import spelling
 from playground.gemini.json_types import JsonObject, as_objects, parse_json
@@ -63,6 +64,15 @@ def copied_reply(protocol: str, content: JsonObject, keeps_suggestions: bool) ->
     if protocol == "interactions":
         content = {name: value for name, value in copied_body(content).items() if name not in _INTERACTION_IDS}
     return content if keeps_suggestions else without_suggestions(content)
+
+
+def without_address(text: str, url: str) -> str:
+    """An error may quote the address that it came from, or only its host or its path."""
+    address = urlsplit(url)
+    for part in filter(None, (url, address.netloc, address.hostname)):
+        text = text.replace(part, REMOVED)
+    # A path such as /gemini is also a piece of `models/gemini-flash`.
+    return re.sub(rf"{re.escape(address.path)}(?![\w-])", REMOVED, text) if address.path else text
 
 
 def copied_events(protocol: str, events: Iterable[Event], keeps_suggestions: bool) -> list[Event]:

@@ -116,6 +116,7 @@ class Exchanges:
         except UpstreamError as error:
             refusal = {"status": error.failure.status, "body": error.body or error.failure.message}
             self._log(EventKind.REFUSED, json.dumps(refusal))
+            error.failure = self.job.shareable(error.failure)
             raise
 
     def _note(self, kind: EventKind, facts: JsonObject, is_held: bool) -> None:

@@ -17,9 +17,10 @@ from playground.connections.catalog import model_facts
 from playground.connections.mcp import secrets_for
 from playground.connections.models import Connection
 from playground.core import limits
+from playground.core.addresses import GOOGLE_URL
 from playground.files.models import Attachment
 from playground.gemini.endpoint import Endpoint
-from playground.gemini.errors import UpstreamError
+from playground.gemini.errors import Failure, UpstreamError
 from playground.gemini.extra import project_resources
 from playground.gemini.facts import ModelFacts
 from playground.gemini.json_types import JsonObject
@@ -30,6 +31,7 @@ from playground.gemini.reply import Status
 from playground.gemini.seam import Message, Request, Secrets
 from playground.gemini.settings import Settings
 from playground.runs.branches import history_up_to
+from playground.runs.copies import without_address
 from playground.runs.ledger.entries import hold
 from playground.runs.ledger.reserving import must_be_limited, reserve, sizes_of
 from playground.runs.models import Run, Turn, TurnFile
@@ -89,6 +91,12 @@ class Job:
         if output_allowance is None or not must_be_limited(self.request, self.facts, output_allowance):
             return self
         return replace(self, request=with_output_limit(self.request, output_allowance))
+
+    def shareable(self, failure: Failure) -> Failure:
+        """Teammates and forks get a failure's words. Only the log, which the inspector guards, keeps the address."""
+        if self.endpoint.base_url == GOOGLE_URL:
+            return failure
+        return replace(failure, message=without_address(failure.message, self.endpoint.base_url))
 
     def record_of(self, request: Request) -> JsonObject:
         body = request.without_history()
