@@ -48,7 +48,7 @@ def made(user, connection, rows, settings=None, **plan):
     dataset = Dataset.objects.create(owner=user, name="Rows", columns=["text", "more"])
     append_rows(dataset, [[row] if isinstance(row, str) else row for row in rows])
     messages = [Message("user", prompt_content("{{text}}"))]
-    variant = VariantPlan("Only", connection, Settings(**settings or {}), messages)
+    variant = VariantPlan("Only", connection, Settings(variables={"text": ""}, **settings or {}), messages)
     return commands.create(user, Plan("Trial", dataset, [variant], {"text": 0}, **{"concurrency": 1} | plan))
 
 

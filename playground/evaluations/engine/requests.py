@@ -43,10 +43,15 @@ def template_of(variant: Variant) -> list[Message]:
 
 
 def settings_for(variant: Variant, case: Case) -> Settings:
-    """A variable whose cell holds a file is left empty, as the file's name could give the answer away."""
-    cells = {name: case.cells[index] for name, index in variant.evaluation.mapping.items() if index is not None}
-    values = {name: cell if isinstance(cell, str) else "" for name, cell in cells.items()}
-    return Settings(**variant.settings | {"variables": variant.settings.get("variables", {}) | values})
+    """Only the variant's own variables are filled, as another's name may be plain text here.
+
+    A variable whose cell holds a file is left empty, as the file's name could give the answer away.
+    """
+    values = dict(variant.settings.get("variables", {}))
+    for name, index in variant.evaluation.mapping.items():
+        if name in values and index is not None:
+            values[name] = cell if isinstance(cell := case.cells[index], str) else ""
+    return Settings(**variant.settings | {"variables": values})
 
 
 def files_for(cases: Iterable[Case]) -> dict[UUID, Attachment]:

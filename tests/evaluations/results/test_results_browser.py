@@ -16,7 +16,7 @@ dataset = Dataset.objects.create(owner=user, name="Tickets", columns=["ticket"])
 append_rows(dataset, [["a late parcel"], ["a lost parcel"]])
 turns = [Message("user", prompt_content("Sort {{ticket}}"))]
 connection = Connection.objects.get(owner=user)
-variants = [VariantPlan(label, connection, Settings(), turns) for label in ("Old", "New")]
+variants = [VariantPlan(label, connection, Settings(variables={"ticket": ""}), turns) for label in ("Old", "New")]
 plan = Plan("Triage", dataset, variants, {"ticket": 0}, [{"kind": "contains", "text": "yes"}], concurrency=1)
 print(create(user, plan).get_absolute_url())
 """
