@@ -10,6 +10,7 @@ from platformdirs import user_data_path
 
 from playground.accounts.oidc.config import configured_provider
 from playground.core import limits
+from playground.core.cluster import config as cluster
 from playground.core.data_folder import DataFolder
 from playground.core.hosts import public_origin
 
@@ -23,8 +24,8 @@ ROOT_DIR = PACKAGE_DIR if INSTALLED else PACKAGE_DIR.parent
 _default_data_dir = user_data_path("gemini-playground", appauthor=False) if INSTALLED else ROOT_DIR / "data"
 _data = DataFolder(Path(env.str("PLAYGROUND_DATA_DIR", default="") or _default_data_dir))
 DATA_DIR = _data.path
-SECRET_KEY = _data.secret_key
-ENCRYPTION_KEYS = _data.encryption_keys
+SECRET_KEY = cluster.secret_key(env.str("PLAYGROUND_SECRET_KEY", default="")) or _data.secret_key
+ENCRYPTION_KEYS = cluster.encryption_keys(env.str("PLAYGROUND_ENCRYPTION_KEYS", default="")) or _data.encryption_keys
 
 DEBUG = False
 
@@ -168,6 +169,17 @@ FILE_UPLOAD_PERMISSIONS = 0o600
 FILE_UPLOAD_DIRECTORY_PERMISSIONS = 0o700
 DATA_UPLOAD_MAX_MEMORY_SIZE = limits.FORM_BYTES
 DATA_UPLOAD_MAX_NUMBER_FILES = limits.IMPORT_FILES
+
+if DATABASE_URL := env.str("DATABASE_URL", default="").strip():
+    DATABASES["default"] = cluster.postgresql(DATABASE_URL, env.int("PLAYGROUND_DATABASE_CONNECTIONS", default=20))
+if REDIS_URL := env.str("REDIS_URL", default="").strip():
+    CHANNEL_LAYERS["default"], CACHES["default"] = cluster.redis(REDIS_URL)
+if S3_URL := env.str("PLAYGROUND_S3_URL", default="").strip():
+    STORAGES["default"] = cluster.s3(S3_URL)
+# With both, other processes may be serving too. Otherwise this one has everything to itself.
+IS_CLUSTERED = bool(DATABASE_URL and REDIS_URL)
+# How long a process may be silent before the others take over its work.
+LEASE_SECONDS = env.float("PLAYGROUND_LEASE_SECONDS", default=30)
 
 LANGUAGE_CODE = "en"
 LANGUAGES = [("en", "English")]

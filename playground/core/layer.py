@@ -12,6 +12,9 @@ from channels.layers import BaseChannelLayer
 
 Message = dict[str, Any]
 
+# Its receiver may have missed messages, and must catch up from the database.
+RECONNECT: Message = {"type": "reconnect"}
+
 
 class LocalChannelLayer(BaseChannelLayer):
     """Use from the event loop only. Messages are shared, not copied, so receivers must not change them."""

@@ -74,6 +74,10 @@ class LiveConsumer(AsyncWebsocketConsumer):
         self.joined.discard(group)
         await self.channel_layer.group_discard(group, self.channel_name)
 
+    async def reconnect(self, message: dict[str, str]) -> None:
+        """The page comes back by itself, is let in only if it still may be, and catches up."""
+        await self.close()
+
     async def post(self, message: dict[str, str]) -> None:
         if self._outbox_size > OUTBOX_CHARACTERS:
             # The browser has fallen behind. It will ask for snapshots when it has caught up.

@@ -160,6 +160,17 @@ class Run(Bill):
         return self.output_allowance is not None and not stated and bool(output_limit_in(self.request["body"]))
 
 
+class Lease(models.Model):
+    """A process's sign of life. Work that names a worker without a current lease is for any other to take."""
+
+    worker = models.CharField(primary_key=True, max_length=100)
+    expires_at = models.DateTimeField()
+    """By the database's clock, so that the machines' own need not agree."""
+
+    def __str__(self) -> str:
+        return f"Lease of {self.worker}"
+
+
 class EventBatch(models.Model):
     """Events of a run that has not ended, saved twice a second so that a crash loses almost nothing."""
 
@@ -187,6 +198,8 @@ class Spending(Bill):
     """
 
     run_id = models.BigIntegerField(null=True, unique=True)
+    worker = models.CharField(max_length=100, blank=True, default="", db_default="")
+    """The process that is to settle what is reserved."""
     user = models.ForeignKey(
         settings.AUTH_USER_MODEL, null=True, on_delete=models.SET_NULL, related_name="+", db_index=False
     )
@@ -203,7 +216,11 @@ class Spending(Bill):
     """When the run started, so that it is settled in the month in which it was reserved."""
 
     class Meta:
-        indexes = [models.Index(fields=["user", "spent_at"]), models.Index(fields=["team_id", "spent_at"])]
+        indexes = [
+            models.Index(fields=["user", "spent_at"]),
+            models.Index(fields=["team_id", "spent_at"]),
+            models.Index(fields=["worker"], condition=models.Q(status="running"), name="held_spending"),
+        ]
 
     def __str__(self) -> str:
         return f"Spending on {self.model}"

@@ -10,6 +10,7 @@ from asgiref.sync import async_to_sync
 from django.db import transaction
 from django.db.models import QuerySet
 
+from playground.core.layer import RECONNECT
 from playground.core.live import layer, user_group
 from playground.gemini.errors import Failure, Kind
 from playground.gemini.protocols import ADAPTERS
@@ -118,6 +119,8 @@ class Runner:
     async def obey_signals(self) -> None:
         while True:
             signal = await layer().receive(self.channel)
+            if signal == RECONNECT:
+                continue
             active = self._active.get(signal["run"])
             if signal["type"] == "stop":
                 if active:

@@ -1,0 +1,1 @@
+"""PostgreSQL with a pool that gets over a restart at once."""
