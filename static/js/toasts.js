@@ -33,8 +33,8 @@ function addToast() {
 
 /** Say why a request failed, given its HTTP status, or 0 when no answer came. */
 export function showRequestProblem(status) {
-  const { offline, tooLarge, gone, failed } = toasts.dataset;
-  showProblem({ 0: offline, 404: gone, 413: tooLarge, 502: offline, 503: offline }[status] ?? failed);
+  const { offline, tooLarge, gone, unsaved, failed } = toasts.dataset;
+  showProblem({ 0: offline, 404: gone, 413: tooLarge, 502: offline, 503: offline, 507: unsaved }[status] ?? failed);
 }
 
 toasts.addEventListener("click", (event) => event.target.closest(".icon-button")?.parentElement.remove());
