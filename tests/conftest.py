@@ -1,10 +1,18 @@
+import shutil
 import uuid
 
 import pytest
 from django.core.cache import cache
+from django.db import connection
 
 from tests.support.browser import launched_browser, watched_page
-from tests.support.server import PASSWORD, ROOT, Server
+from tests.support.databases import ON_POSTGRES, postgres_database
+from tests.support.server import PASSWORD, ROOT, Server, prepared_database, prepared_folder, shared_folder
+
+
+def pytest_configure():
+    # Before the workers start, so that they inherit it.
+    shared_folder()
 
 
 @pytest.hookimpl(wrapper=True, tryfirst=True)
@@ -19,6 +27,17 @@ def pytest_collection_modifyitems(items):
     result = yield
     items.sort(key=lambda item: item.get_closest_marker("browser") is not None)
     return result
+
+
+@pytest.fixture(scope="session")
+def django_db_setup():
+    """A copy of the database that was migrated once for all workers. Both are thrown away at exit."""
+    name = connection.settings_dict["NAME"]
+    if ON_POSTGRES:
+        postgres_database(name, prepared_database())
+    else:
+        for file in prepared_folder().glob("playground.sqlite3*"):
+            shutil.copy(file, name.parent)
 
 
 @pytest.fixture(autouse=True)

@@ -82,7 +82,7 @@ def test_others_get_no_account(sso, provider, email, is_verified):
 def test_a_deactivated_user_stays_out(sso, provider):
     claims = {"email": "dan@example.com", "email_verified": True}
     sign_in(sso, provider, "dan", **claims)
-    sso.sql("UPDATE accounts_user SET is_active = 0 WHERE username = 'dan'")
+    sso.sql("UPDATE accounts_user SET is_active = FALSE WHERE username = 'dan'")
     client, answer = sign_in(sso, provider, "dan", **claims)
     assert answer.headers["Location"] == "/accounts/inactive/"
     assert client.get("/accounts/").status_code == 302

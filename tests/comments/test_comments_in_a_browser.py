@@ -10,11 +10,11 @@ from tests.support.workbench_page import button
 def team_with_a_viewer(server, owner):
     team, viewer = uuid.uuid4().hex, f"viewer-{uuid.uuid4().hex[:8]}"
     server.create_user(viewer)
-    server.sql("INSERT INTO teams_team (id, name, created_at) VALUES (?, 'Research', datetime())", team)
+    server.sql("INSERT INTO teams_team (id, name, created_at) VALUES (?, 'Research', CURRENT_TIMESTAMP)", team)
     for name, role in (owner, "owner"), (viewer, "viewer"):
         server.sql(
             "INSERT INTO teams_membership (team_id, user_id, role, joined_at)"
-            " SELECT ?, id, ?, datetime() FROM accounts_user WHERE username = ?",
+            " SELECT ?, id, ?, CURRENT_TIMESTAMP FROM accounts_user WHERE username = ?",
             *(team, role, name),
         )
     return uuid.UUID(team), viewer

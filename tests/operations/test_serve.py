@@ -80,7 +80,7 @@ def test_a_killed_server_starts_again_with_its_users_signed_in(own_server):
 
 
 def test_an_error_reaches_the_console_and_not_the_page(own_server):
-    own_server.sql("DROP TABLE accounts_user")
+    own_server.sql("ALTER TABLE accounts_user RENAME TO mislaid")
     response = own_server.client().get(own_server.setup_link)
     assert response.status_code == 500
     assert "Something went wrong" in response.text

@@ -1,6 +1,7 @@
 import pytest
 
 from playground.runs.following import pause_seconds
+from tests.support.databases import from_now
 from tests.support.interaction_runs import INTERACTIONS, NOT_FOUND, calls_made, interaction
 from tests.support.interactions import completed, created, delta, output, start, whole
 from tests.support.upstream import PAUSE, RESET, error
@@ -150,7 +151,7 @@ def test_a_run_that_is_hours_old_is_polled_rarely_and_can_be_given_up(own_server
     run = bench.start("Hello", **BACKGROUND)
     eventually(lambda: len(upstream.asked) == 2)
     own_server.kill()
-    own_server.sql("UPDATE runs_run SET started_at = datetime('now', '-3 hours')")
+    own_server.sql("UPDATE runs_run SET started_at = ?", from_now(hours=-3))
     upstream.answer(interaction("in_progress"))
     upstream.answer(interaction("cancelled"))
     upstream.answer(interaction("cancelled"))

@@ -11,9 +11,9 @@ def test_a_budget_holds_under_concurrent_runs_and_a_removal_stops_them(server, u
     server.create_user(name)
     owner, editor = Workbench(server, username), Workbench(server, name)
     ids = {user: server.sql("SELECT id FROM accounts_user WHERE username = ?", user)[0][0] for user in (username, name)}
-    server.sql("INSERT INTO teams_team (id, name, created_at) VALUES (?, 'Crew', datetime())", team.hex)
+    server.sql("INSERT INTO teams_team (id, name, created_at) VALUES (?, 'Crew', CURRENT_TIMESTAMP)", team.hex)
     for user, role in ((username, "owner"), (name, "editor")):
-        joining = "INSERT INTO teams_membership (team_id, user_id, role, joined_at) VALUES (?, ?, ?, datetime())"
+        joining = "INSERT INTO teams_membership (team_id, user_id, role, joined_at) VALUES (?, ?, ?, CURRENT_TIMESTAMP)"
         server.sql(joining, team.hex, ids[user], role)
     values = {"name": "Shared", "base_url": upstream.url, "key": "team-key", "version": "v1beta", "auth": "header"}
     owner.http.post(f"/connections/new/{team}/", data=values).raise_for_status()

@@ -27,9 +27,8 @@ def test_a_restarted_server_shows_the_text_so_far_as_interrupted(own_server, ups
 def test_a_reply_that_the_database_refuses_is_said_to_be_unsaved_until_it_is_saved(own_server, upstream):
     own_server.create_user("ada", admin=True)
     bench = Workbench(own_server, "ada").connect_to(upstream.url)
-    own_server.sql("CREATE TRIGGER full BEFORE INSERT ON runs_eventlog BEGIN SELECT RAISE(ABORT, 'disk full'); END")
-    upstream.say("Every word")
-    run = bench.start("Hello")
-    assert "Every word" in bench.showing(run, "not saved yet").text
-    own_server.sql("DROP TRIGGER full")
+    with own_server.refusing_inserts("runs_eventlog"):
+        upstream.say("Every word")
+        run = bench.start("Hello")
+        assert "Every word" in bench.showing(run, "not saved yet").text
     assert (bench.ended(run).status, bench.raw_text(run)) == ("complete", "Every word")

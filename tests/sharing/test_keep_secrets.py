@@ -5,6 +5,7 @@ import pytest
 from websockets.exceptions import ConnectionClosed, InvalidStatus
 
 from tests.support import interactions as wire
+from tests.support.databases import from_now
 from tests.support.files import image
 from tests.support.links import Shared, dialog_path, heard_until
 from tests.support.upstream import PAUSE, chunk
@@ -64,8 +65,8 @@ def test_expiry_and_deletion_close_sockets_and_a_grounded_branch_is_pointed_out(
     bench.ask("Weather?")
     assert "Google's terms" in bench.page(dialog_path(bench))
     expiring, lasting = Shared(bench, title=bench.username), Shared(bench)
-    soon = "UPDATE sharing_link SET expires_at = datetime('now', '+2 seconds') WHERE title = ?"
-    bench.server.sql(soon, bench.username)
+    soon = "UPDATE sharing_link SET expires_at = ? WHERE title = ?"
+    bench.server.sql(soon, from_now(seconds=2), bench.username)
     with expiring.socket() as socket, pytest.raises(ConnectionClosed):
         socket.recv(PATIENCE_SECONDS)
     eventually(lambda: expiring.get("check").status_code == 404)

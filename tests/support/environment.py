@@ -1,6 +1,6 @@
 import os
 
-AMBIENT_PREFIXES = ("PLAYGROUND_", "GEMINI_", "GOOGLE_", "AIPROXY_", "DJANGO_")
+AMBIENT_PREFIXES = ("PLAYGROUND_", "GEMINI_", "GOOGLE_", "AIPROXY_", "DJANGO_", "AWS_", "DATABASE_URL", "REDIS_URL")
 
 
 def is_ambient(name):

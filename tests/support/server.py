@@ -2,23 +2,26 @@
 
 import atexit
 import functools
+import hashlib
+import os
 import re
 import shutil
-import socket
-import sqlite3
 import subprocess
 import sys
 import tempfile
 import time
-from contextlib import closing
+from contextlib import contextmanager
 from pathlib import Path
 
 import httpx
 from django.contrib.auth.hashers import PBKDF2PasswordHasher
 from django.core import signing
 from django.utils.crypto import get_random_string, salted_hmac
+from filelock import FileLock
 
+from tests.support.databases import ON_POSTGRES, from_now, on_postgres, on_sqlite, postgres_database
 from tests.support.environment import clean_environment
+from tests.support.services import free_ports
 
 ROOT = Path(__file__).resolve().parents[2]
 MANAGE = [sys.executable, str(ROOT / "manage.py")]
@@ -27,12 +30,15 @@ PATIENCE_SECONDS = 90
 
 
 def free_port():
-    with socket.create_server(("127.0.0.1", 0)) as listener:
-        return listener.getsockname()[1]
+    return free_ports(1)[0]
 
 
 class Server:
-    """A data folder that does not exist yet starts as a copy of a migrated one, unless `prepared` is false."""
+    """A data folder that does not exist yet starts as a copy of a migrated one, unless `prepared` is false.
+
+    With TEST_DATABASE=postgres each data folder has a database of its own, unless `env` has a DATABASE_URL.
+    An empty one means SQLite.
+    """
 
     def __init__(self, data_dir, env=None, *, prepared=True):
         self.data_dir = Path(data_dir)
@@ -43,8 +49,10 @@ class Server:
         self._log = self.data_dir.with_name(f"{self.data_dir.name}.log")
         self._log.parent.mkdir(parents=True, exist_ok=True)
         self._log.write_bytes(b"")
-        if prepared and not (self.data_dir / "playground.sqlite3").exists():
-            shutil.copytree(_prepared_folder(), self.data_dir, dirs_exist_ok=True)
+        if ON_POSTGRES and "DATABASE_URL" not in self.env:
+            self.env["DATABASE_URL"] = database_for(self.data_dir, prepared=prepared)
+        if prepared and not (self.data_dir / "files").exists():
+            shutil.copytree(prepared_folder(), self.data_dir, dirs_exist_ok=True)
 
     def __enter__(self):
         return self.start()
@@ -103,21 +111,40 @@ class Server:
         return re.findall(r"http\S+/setup/\S+", self.output())[-1]
 
     def sql(self, statement, *parameters):
-        with closing(sqlite3.connect(self.data_dir / "playground.sqlite3", timeout=30)) as database, database:
-            return database.execute(statement, parameters).fetchall()
+        if url := self.env.get("DATABASE_URL"):
+            return on_postgres(url, statement, parameters)
+        return on_sqlite(self.data_dir / "playground.sqlite3", statement, parameters)
+
+    def tables(self):
+        if self.env.get("DATABASE_URL"):
+            return [name for (name,) in self.sql("SELECT tablename FROM pg_tables WHERE schemaname = 'public'")]
+        return [name for (name,) in self.sql("SELECT name FROM sqlite_master WHERE type = 'table' AND rootpage")]
+
+    @contextmanager
+    def refusing_inserts(self, table):
+        """As a full disk would."""
+        if self.env.get("DATABASE_URL"):
+            self.sql("CREATE FUNCTION refuse() RETURNS trigger LANGUAGE plpgsql AS 'BEGIN RAISE disk_full; END'")
+            self.sql(f"CREATE TRIGGER refuse BEFORE INSERT ON {table} FOR EACH ROW EXECUTE FUNCTION refuse()")
+            yield
+            self.sql("DROP FUNCTION refuse CASCADE")
+        else:
+            self.sql(f"CREATE TRIGGER refuse BEFORE INSERT ON {table} BEGIN SELECT RAISE(ABORT, 'disk full'); END")
+            yield
+            self.sql("DROP TRIGGER refuse")
 
     def create_user(self, name, admin=False):
         """Add an account whose password is PASSWORD, and return its id."""
         return self.sql(
             "INSERT INTO accounts_user (username, password, is_superuser, is_staff, is_active, first_name, last_name,"
-            " email, date_joined) VALUES (?, ?, ?, ?, 1, '', '', '', datetime('now')) RETURNING id",
+            " email, date_joined) VALUES (?, ?, ?, ?, TRUE, '', '', '', CURRENT_TIMESTAMP) RETURNING id",
             *(name, _password_hash(), admin, admin),
         )[0][0]
 
     def cookies(self, name):
         """The cookies of a new session. It is written to the database, since checking a password is slow by design."""
         [(user_id, password)] = self.sql("SELECT id, password FROM accounts_user WHERE username = ?", name)
-        secret = (self.data_dir / "secret-key").read_text().strip()
+        secret = self.env.get("PLAYGROUND_SECRET_KEY") or (self.data_dir / "secret-key").read_text().strip()
         hash_salt = "django.contrib.auth.models.AbstractBaseUser.get_session_auth_hash"
         session = {
             "_auth_user_id": str(user_id),
@@ -127,9 +154,8 @@ class Server:
         signer = signing.TimestampSigner(key=secret, salt="django.contrib.sessions.SessionStore", fallback_keys=[])
         key = get_random_string(32).lower()
         self.sql(
-            "INSERT INTO django_session (session_key, session_data, expire_date)"
-            " VALUES (?, ?, datetime('now', '1 day'))",
-            *(key, signer.sign_object(session)),
+            "INSERT INTO django_session (session_key, session_data, expire_date) VALUES (?, ?, ?)",
+            *(key, signer.sign_object(session), from_now(days=1)),
         )
         return {"sessionid": key, "csrftoken": get_random_string(32)}
 
@@ -151,9 +177,34 @@ def _password_hash():
     return hasher.encode(PASSWORD, hasher.salt())
 
 
-@functools.cache
-def _prepared_folder():
-    scratch = Path(tempfile.mkdtemp(prefix="playground-prepared-"))
-    atexit.register(shutil.rmtree, scratch, ignore_errors=True)
-    Server(scratch / "data", prepared=False).start().stop()
-    return scratch / "data"
+def shared_folder():
+    """For this process and all that it starts from now on, such as pytest's workers."""
+    if "TEST_SHARED_FOLDER" not in os.environ:
+        os.environ["TEST_SHARED_FOLDER"] = tempfile.mkdtemp(prefix="playground-prepared-")
+        atexit.register(shutil.rmtree, os.environ["TEST_SHARED_FOLDER"], ignore_errors=True)
+    return Path(os.environ["TEST_SHARED_FOLDER"])
+
+
+def prepared_folder(postgres=ON_POSTGRES):
+    """A data folder that a server has started in. It is made once, by whichever worker needs it first."""
+    folder = shared_folder() / ("postgres" if postgres else "sqlite")
+    done = folder.with_suffix(".done")
+    with FileLock(folder.with_suffix(".lock")):
+        if not done.exists():
+            url = postgres_database(_database_name(folder)) if postgres else ""
+            Server(folder, {"DATABASE_URL": url}, prepared=False).start().stop()
+            done.touch()
+    return folder
+
+
+def database_for(data_dir, *, prepared=True):
+    """The URL of that folder's own database in the shared PostgreSQL."""
+    return postgres_database(_database_name(data_dir), prepared_database() if prepared else "template1")
+
+
+def prepared_database():
+    return _database_name(prepared_folder(postgres=True))
+
+
+def _database_name(data_dir):
+    return f"test_{hashlib.sha256(bytes(data_dir)).hexdigest()[:16]}"

@@ -8,7 +8,9 @@ from tests.support.workbench import Workbench
 class Teammates:
     def __init__(self, bench):
         self.bench, self.server, self.id, self.tabs = bench, bench.server, uuid.uuid4().hex, []
-        self.server.sql("INSERT INTO teams_team (id, name, created_at) VALUES (?, 'Support', datetime('now'))", self.id)
+        self.server.sql(
+            "INSERT INTO teams_team (id, name, created_at) VALUES (?, 'Support', CURRENT_TIMESTAMP)", self.id
+        )
         self._enrol(bench.username, "owner")
 
     def share(self, can_edit=True):
@@ -43,6 +45,6 @@ class Teammates:
     def _enrol(self, username, role):
         self.server.sql(
             "INSERT INTO teams_membership (team_id, user_id, role, joined_at)"
-            " SELECT ?, id, ?, datetime('now') FROM accounts_user WHERE username = ?",
+            " SELECT ?, id, ?, CURRENT_TIMESTAMP FROM accounts_user WHERE username = ?",
             *(self.id, role, username),
         )

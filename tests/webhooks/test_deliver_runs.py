@@ -152,7 +152,7 @@ def test_a_kill_loses_no_event(own_bench, upstream, hanging):
     unanswered = hanging.asked.pop()
     hanging.released.set()
     # As if the dead process's claim had run out.
-    assert server.sql("UPDATE webhooks_delivery SET due_at = datetime('now') RETURNING stage") == [("sending",)]
+    assert server.sql("UPDATE webhooks_delivery SET due_at = CURRENT_TIMESTAMP RETURNING stage") == [("sending",)]
     server.start()
 
     events = {(event := arrived(hanging, secret, number))["type"]: event["data"] for number in (1, 2)}
@@ -164,13 +164,12 @@ def test_a_kill_loses_no_event(own_bench, upstream, hanging):
 def test_an_ending_is_never_stored_without_its_event(own_bench, upstream, receiver):
     bench, server = own_bench, own_bench.server
     _, secret = create_webhook(bench, receiver.url)
-    server.sql("CREATE TRIGGER full BEFORE INSERT ON webhooks_delivery BEGIN SELECT RAISE(ABORT, 'no room'); END")
-    upstream.say("Hello")
-    run_id = bench.start("Hi")
-    eventually(lambda: "could not be saved" in server.output())
-    assert server.sql("SELECT status FROM runs_run") == [("running",)]
+    with server.refusing_inserts("webhooks_delivery"):
+        upstream.say("Hello")
+        run_id = bench.start("Hi")
+        eventually(lambda: "could not be saved" in server.output())
+        assert server.sql("SELECT status FROM runs_run") == [("running",)]
 
-    server.sql("DROP TRIGGER full")
     assert arrived(receiver, secret)["data"]["id"] == f"run_{run_id}"
     assert queued(server, run_id) == [COMPLETED]
 

@@ -31,7 +31,7 @@ def test_the_inbox_updates_live_keeps_open_folds_and_catches_up(browser, own_ser
         own_server.kill()
         own_server.sql(
             "INSERT INTO webhooks_received (inbox_id, received_at, verdict, is_verified, message_digest, event_type,"
-            " headers) SELECT owner_id, datetime('now'), 'stale', 0, '', 'missed', '{}' FROM webhooks_inbox"
+            " headers) SELECT owner_id, CURRENT_TIMESTAMP, 'stale', FALSE, '', 'missed', '{}' FROM webhooks_inbox"
         )
         own_server.start()
         expect(rows.first).to_contain_text("missed", timeout=15_000)

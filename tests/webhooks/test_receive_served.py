@@ -4,6 +4,7 @@ from concurrent.futures import ThreadPoolExecutor
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
 
 from playground.core import limits
+from tests.support.databases import from_now
 from tests.support.deliveries import ServedInbox, event, key_set
 from tests.support.interaction_runs import INTERACTIONS, calls_made, interaction
 from tests.support.interactions import created
@@ -26,7 +27,7 @@ def test_a_delivery_finishes_a_run_that_would_wait_five_minutes_and_its_body_is_
         run = bench.start("Hello", **INTERACTIONS, background="on")
         eventually(lambda: len(upstream.asked) == 2)
         own_server.kill()
-        own_server.sql("UPDATE runs_run SET started_at = datetime('now', '-3 hours')")
+        own_server.sql("UPDATE runs_run SET started_at = ?", from_now(hours=-3))
         upstream.answer(interaction("in_progress"))
         own_server.start()
         eventually(lambda: len(upstream.asked) == 3)

@@ -4,6 +4,7 @@ from playwright.sync_api import expect
 from standardwebhooks import Webhook
 
 from tests.support.browser import watched_page
+from tests.support.databases import from_now
 from tests.support.workbench import eventually
 from tests.support.workbench_page import button, open_group, start
 
@@ -49,7 +50,7 @@ def test_create_ping_finish_a_background_run_rotate_and_refuse_the_old_secret(br
         # Made hours old, the run is polled every five minutes, so only the delivery can finish it in time.
         eventually(lambda: own_server.sql("SELECT 1 FROM runs_run WHERE upstream_id != ''"))
         own_server.kill()
-        own_server.sql("UPDATE runs_run SET started_at = datetime('now', '-3 hours')")
+        own_server.sql("UPDATE runs_run SET started_at = ?", from_now(hours=-3))
         own_server.start()
         expect(reply).to_contain_text("checked every five minutes")
         expect(reply).to_have_attribute("data-status", "complete")

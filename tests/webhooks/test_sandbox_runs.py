@@ -38,6 +38,6 @@ def test_a_pasted_inbox_gets_every_round_and_retry_but_its_token_is_stored_nowhe
     bench.ask("Use add [sandbox: rate=0]", functions='[{"name": "add"}]', mock_results='{"add": 3}', mock_rounds="1")
     eventually(lambda: own_server.sql("SELECT count(*) FROM webhooks_received WHERE is_verified") == [(4,)])
 
-    tables = [name for (name,) in own_server.sql("SELECT name FROM sqlite_master WHERE type = 'table' AND rootpage")]
+    tables = own_server.tables()
     assert [name for name in tables if token in str(own_server.sql(f"SELECT * FROM {name}"))] == ["webhooks_inbox"]
     assert token not in bench.page()

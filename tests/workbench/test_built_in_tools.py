@@ -142,7 +142,7 @@ def test_header_values_are_kept_nowhere_even_when_the_upstream_echoes_them(bench
 
     pages = [bench.page(), bench.page("/connections/"), bench.page(f"/runs/{replies[0].id}/report/")]
     pages += [page for reply in replies for page in (reply.html, bench.page(f"/runs/{reply.id}/details/"))]
-    tables = [name for (name,) in server.sql("SELECT name FROM sqlite_master WHERE type = 'table' AND rootpage")]
+    tables = server.tables()
     rows = [server.sql(f'SELECT * FROM "{table}"') for table in tables]
     logs = [zlib.decompress(packed) for (packed,) in server.sql("SELECT packed FROM runs_eventlog")]
     assert TOKEN not in str([pages, rows, logs, server.output()])

@@ -53,5 +53,5 @@ def test_the_inbox_is_sent_after_the_uris_and_hidden_where_it_comes_back(bench, 
     run = bench.ask("Hi", protocol="interactions", stream="", webhook_uris=URI, webhook_inbox="on")
 
     assert upstream.last_body["webhook_config"] == {"uris": [URI, address]}
-    tables = bench.server.sql("SELECT name FROM sqlite_master WHERE type = 'table' AND name LIKE 'runs%'")
-    assert address not in run.html + str([bench.server.sql(f"SELECT * FROM {name}") for (name,) in tables])
+    tables = [name for name in bench.server.tables() if name.startswith("runs")]
+    assert address not in run.html + str([bench.server.sql(f"SELECT * FROM {name}") for name in tables])
