@@ -34,15 +34,18 @@ class ReplyMedia:
         return loose < len(media)
 
     def store(self, response: JsonObject, is_streamed: bool) -> None:
-        """Replace each `data` by a reference, in place."""
+        """Replace each `data` by a reference, in place. If it raises, nothing has been replaced."""
+        replacements: list[tuple[JsonObject, JsonObject | str]] = []
         for holder, mime_type in list(self._adapter.media_in(response)):
             if _is_loose(holder, mime_type, is_streamed):
                 self.has_loose_audio = True
             elif data := decode_data(holder):
-                holder["data"] = self._keep(data, mime_type)
+                replacements.append((holder, self._keep(data, mime_type)))
             elif not isinstance(holder.get("data", ""), str):
                 # Only references of our own making may stand here.
-                holder["data"] = ""
+                replacements.append((holder, ""))
+        for holder, replacement in replacements:
+            holder["data"] = replacement
 
     def gather_audio(self, events: list[Event]) -> list[Event] | None:
         """Store streamed audio. Returns the events with a reference in each file's first piece, and no base64."""
