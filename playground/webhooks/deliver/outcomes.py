@@ -5,10 +5,11 @@ from datetime import timedelta
 from itertools import pairwise
 
 from django.db import transaction
-from django.db.models import Max
+from django.db.models import F, Max
 from django.utils import timezone
 
 from playground.core import limits
+from playground.runs.leases import orphaned
 from playground.webhooks.deliver.sending import Claim
 from playground.webhooks.models.outgoing import Attempt, Delivery, Stage
 from playground.webhooks.models.webhook import State, Webhook
@@ -30,7 +31,10 @@ def record(outcomes: Iterable[tuple[Claim, Attempt]]) -> None:
             webhook_ids.add(delivery.webhook_id)
     for webhook_id in webhook_ids:
         # By last attempt, or one that failed for a day would go just as it disables its webhook.
-        over = Delivery.objects.filter(webhook=webhook_id, due_at=None).alias(last=Max("attempts")).order_by("-last")
+        newest_first = F("last").desc(nulls_last=True)
+        over = (
+            Delivery.objects.filter(webhook=webhook_id, due_at=None).alias(last=Max("attempts")).order_by(newest_first)
+        )
         if surplus := list(over.values_list("pk", flat=True)[limits.DELIVERIES_KEPT_PER_WEBHOOK :]):
             Delivery.objects.filter(pk__in=surplus).delete()
 
@@ -41,6 +45,12 @@ def release(claims: Iterable[Claim]) -> None:
     for claim in claims:
         held = Delivery.objects.filter(pk=claim.delivery_id, due_at=claim.until)
         held.update(stage=Stage.WAITING, due_at=timezone.now())
+
+
+def release_orphans() -> None:
+    """Give back the attempts of processes that are gone."""
+    cut_short = Delivery.objects.filter(orphaned(), stage=Stage.SENDING, due_at__isnull=False)
+    cut_short.update(stage=Stage.WAITING, due_at=timezone.now())
 
 
 def _save_attempt(delivery: Delivery, attempt: Attempt) -> None:
