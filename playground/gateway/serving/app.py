@@ -11,6 +11,7 @@ from django.utils.translation import gettext as _
 
 from playground.core import limits
 from playground.core.body_limit import Receive, Send
+from playground.core.outages import is_outage
 from playground.gateway.serving.admission import Admitted, admit, authenticate
 from playground.gateway.serving.caller import Caller
 from playground.gateway.serving.calls import PREFIXES, Call, read_call
@@ -53,9 +54,9 @@ class Api:
                 admitted = await _admit(call, passage)
             except ApiError as error:
                 await caller.refuse(error)
-            except Exception:
+            except Exception as fault:
                 logger.exception("An API call could not be started")
-                await caller.refuse(ApiError(500, _("The playground could not start the call."), "INTERNAL"))
+                await caller.refuse(_not_started(fault))
             else:
                 await asyncio.gather(_relay(admitted, passage, caller, receive), _store(admitted, passage))
 
@@ -81,6 +82,13 @@ class Api:
             if not message.get("more_body"):
                 return b"".join(chunks)
         return None
+
+
+def _not_started(fault: Exception) -> ApiError:
+    if is_outage(fault):
+        message = _("The call could not be saved, so it was not sent: the playground's storage is unavailable.")
+        return ApiError(503, message, "STORAGE_UNAVAILABLE")
+    return ApiError(500, _("The playground could not start the call."), "INTERNAL")
 
 
 async def _next_piece(receive: Receive) -> dict[str, Any]:
