@@ -2,21 +2,23 @@
 
 import asyncio
 import socket
-from collections.abc import AsyncIterator
+from copy import copy
 from functools import cache, partial
 from http.cookiejar import CookieJar, DefaultCookiePolicy
-from typing import Any
 
 import aiohttp
 import httpx
 from httpx_aiohttp import AiohttpTransport
 
 from playground.core.addresses import is_public
+from playground.core.answer_stream import EXTENSION, AnswerStream
 from playground.core.proxies import ProxyRules, pin_to_public_address, read_proxy
 from playground.gemini.transport import PrivateAddressError
 
 _tls_context = cache(httpx.create_ssl_context)
 _clients: dict[bool, httpx.AsyncClient] = {}
+# Host names that the trusted client reaches at another origin, which differs from process to process.
+stand_ins: dict[str, str] = {}
 
 
 def client(trusted: bool) -> httpx.AsyncClient:
@@ -41,6 +43,10 @@ class _Router(httpx.AsyncBaseTransport):
         self._pools: dict[tuple[asyncio.AbstractEventLoop, str | None], AiohttpTransport] = {}
 
     async def handle_async_request(self, request: httpx.Request) -> httpx.Response:
+        if self._trusted and (origin := stand_ins.get(request.url.host)):
+            url = httpx.URL(origin).copy_with(raw_path=request.url.raw_path)
+            request = copy(request)
+            request.url = url
         proxy = self._rules.proxy_for(request.url)
         if proxy and not self._trusted:
             request = await pin_to_public_address(request)
@@ -57,7 +63,7 @@ class _Router(httpx.AsyncBaseTransport):
         except (aiohttp.ClientResponseError, UnicodeError) as error:
             # The transport translates other failures, but lets these through as they are.
             raise httpx.RemoteProtocolError("The answer is not valid HTTP.") from error
-        response.stream = _ToTheLastByte(response.stream)
+        response.stream = response.extensions[EXTENSION] = AnswerStream(response.stream)
         return response
 
     async def aclose(self) -> None:
@@ -68,25 +74,6 @@ class _Router(httpx.AsyncBaseTransport):
         ended = [self._pools.pop(key) for key in list(self._pools) if key[0] is current or key[0].is_closed()]
         for pool in ended:
             await pool.aclose()
-
-
-class _ToTheLastByte(httpx.AsyncByteStream):
-    """aiohttp reports a cut connection ahead of the bytes that it has buffered, and has no public way to get them."""
-
-    def __init__(self, stream: Any) -> None:
-        self._stream = stream
-
-    async def __aiter__(self) -> AsyncIterator[bytes]:
-        try:
-            async for chunk in self._stream:
-                yield chunk
-        except (httpx.TransportError, OSError):
-            reader = self._stream._aiohttp_response.content
-            yield b"".join(reader._buffer)[reader._buffer_offset :]
-            raise
-
-    async def aclose(self) -> None:
-        await self._stream.aclose()
 
 
 def _open_session(public_only: bool) -> aiohttp.ClientSession:

@@ -8,34 +8,25 @@ import logging
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
+from time import monotonic
 
 from playground.core.live import layer, push
+from playground.runs import pace
 from playground.runs.audiences import Audience
 from playground.runs.live_view import LiveView, Op
 from playground.runs.scene import Scene
 
 logger = logging.getLogger(__name__)
 
-PATCH_EVERY_SECONDS = 0.05
-# A patch costs about the same whatever it holds, so a busy server sends fewer, each with more text.
-PATCHES_PER_SECOND = 1000
-SLOWEST_PATCH_SECONDS = 0.1
+# Drawing runs on the event loop, so a longer burst of text is spread over several patches.
+CHARACTERS_PER_PATCH = 32_000
 
 # Finishing renders every text whole. More threads would finish no sooner, and would take turns from the event loop.
 _finishing = ThreadPoolExecutor(2, thread_name_prefix="reply-finisher")
-_pacing: set[asyncio.Task[None]] = set()
 
 
 def audience_group(run_id: int, audience: Audience) -> str:
     return f"run.{run_id}.{audience.key}"
-
-
-def _is_busy() -> bool:
-    return _seconds_between_patches() >= SLOWEST_PATCH_SECONDS
-
-
-def _seconds_between_patches() -> float:
-    return min(max(PATCH_EVERY_SECONDS, len(_pacing) / PATCHES_PER_SECOND), SLOWEST_PATCH_SECONDS)
 
 
 class Broadcast:
@@ -47,23 +38,33 @@ class Broadcast:
         self._changed = asyncio.Event()
         self.note_change = self._changed.set
         self._pacing = asyncio.create_task(self._pace())
-        _pacing.add(self._pacing)
-        self._pacing.add_done_callback(_pacing.discard)
+        self._pacing.add_done_callback(lambda _: pace.watched.discard(run_id))
+
+    def pause_seconds(self) -> float:
+        """How long to leave the upstream unread. Reading sets the pace then, and each batch is drawn at once."""
+        return pace.pause_seconds() if self._views and self._changed.is_set() else 0
 
     async def _pace(self) -> None:
         """Send the first change at once, and gather those that follow closely."""
+        due = 0.0
         while await self._changed.wait():
+            if (early := due - monotonic()) > 0:
+                await asyncio.sleep(early)
             self._changed.clear()
             if await self.send_changes():
-                await asyncio.sleep(_seconds_between_patches())
+                due = monotonic() + pace.PATCH_EVERY_SECONDS
 
     async def send_changes(self) -> bool:
+        """Return whether there was anything to draw."""
         sent = False
         for audience, view in list(self._views.items()):
             with self._contained(audience):
                 if ops := view.advance(self._scene()):
                     sent = True
                     await self._send_patch(audience, view, ops)
+                if view.is_behind:
+                    sent = True
+                    self.note_change()
         return sent
 
     async def send_snapshot(self, audience: Audience, channel: str) -> bool:
@@ -74,10 +75,13 @@ class Broadcast:
             view, (number, snapshot) = self._views.get(audience), self._snapshots.get(audience, (None, {}))
             # A room full of viewers asks at the same moment, and one drawing serves all. Only a countdown goes stale.
             if view is None or view.number != number or self._scene().activity.wait:
-                view = self._views.setdefault(audience, LiveView(audience, _is_busy))
+                view = self._views.setdefault(audience, LiveView(audience, pace.is_busy, CHARACTERS_PER_PATCH))
+                pace.watched.add(self._run_id)
                 ops = view.advance(self._scene()) if snapshot else []
                 snapshot = push(run=self._run_id, html=view.snapshot(self._scene()), number=view.number)
                 self._snapshots[audience] = view.number, snapshot
+                if view.is_behind:
+                    self.note_change()
                 if ops:
                     await self._send_patch(audience, view, ops)
             await layer().send(channel, snapshot)

@@ -7,6 +7,7 @@
 static/js/reply-patches.js applies them.
 """
 
+import sys
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from typing import Any
@@ -15,6 +16,7 @@ from django.utils import translation
 
 from playground.gemini.reply import Block, Candidate, Reply, Text
 from playground.rendering import GrowingJson, GrowingMarkdown, GrowingText
+from playground.rendering.patches import TextOp
 from playground.runs.audiences import Audience
 from playground.runs.presentation import render_block, render_frame, render_whole
 from playground.runs.scene import Scene, Spot
@@ -22,19 +24,23 @@ from playground.runs.scene import Scene, Spot
 Op = list[Any]
 
 
-@dataclass
+@dataclass(eq=False)
 class _ShownText:
     spot: Spot
     block: Text
     growing: GrowingText
     piece_count: int = 0
+    backlog: str = ""
 
-    def catch_up(self) -> bool:
+    def catch_up(self, characters: int) -> list[TextOp]:
         pieces = self.block.pieces[self.piece_count :]
         self.piece_count += len(pieces)
-        if pieces:
-            self.growing.append("".join(pieces))
-        return bool(pieces)
+        text = self.backlog + "".join(pieces)
+        if not text:
+            return []
+        self.growing.append(text[:characters])
+        self.backlog = text[characters:]
+        return self.growing.flush()
 
 
 @dataclass
@@ -42,17 +48,26 @@ class _ShownCandidate:
     block_count: int = 0
     texts: dict[int, _ShownText] = field(default_factory=dict)
     open_text: _ShownText | None = None
+    behind: list[_ShownText] = field(default_factory=list)
+    """Texts with a backlog."""
 
 
 class LiveView:
-    def __init__(self, audience: Audience, is_busy: Callable[[], bool]) -> None:
-        self._is_busy = is_busy
+    def __init__(
+        self, audience: Audience, is_busy: Callable[[], bool], characters_per_patch: int = sys.maxsize
+    ) -> None:
+        self._is_busy, self._characters_per_patch = is_busy, characters_per_patch
         self.number = 0
         self._audience, self._language = audience, audience.language
         self._candidates: dict[int, _ShownCandidate] = {}
         self._frame_state: object = None
         self._reply: Reply | None = None
         self._revision = 0
+
+    @property
+    def is_behind(self) -> bool:
+        """Whether some text was too long for the last patch."""
+        return any(shown.behind for shown in self._candidates.values())
 
     def advance(self, scene: Scene) -> list[Op]:
         scene = self._for_audience(scene)
@@ -67,6 +82,7 @@ class LiveView:
         """The last patch, after which the page is the same as a fresh load."""
         scene = self._for_audience(scene)
         self.number += 1
+        self._characters_per_patch = sys.maxsize
         # Citation markers and the checks on calls change blocks that have been sent.
         if self._is_outdated(scene) or any(each.calls or each.grounding.citations for each in scene.candidates):
             with translation.override(self._language):
@@ -115,11 +131,19 @@ class LiveView:
         for candidate in scene.reply.candidates.values():
             shown = self._candidates.setdefault(candidate.index, _ShownCandidate())
             # Only a candidate's last block can have grown.
-            if (text := shown.open_text) and text.catch_up() and (text_ops := text.growing.flush()):
-                ops.append(["text", text.spot.text_id, text_ops])
+            texts, shown.behind = dict.fromkeys([*shown.behind, shown.open_text]), []
+            for text in filter(None, texts):
+                if text_ops := self._catch_up(shown, text):
+                    ops.append(["text", text.spot.text_id, text_ops])
             for block in candidate.blocks[shown.block_count :]:
                 with translation.override(self._language):
                     ops += self._new_block_ops(scene, candidate, shown, block)
+        return ops
+
+    def _catch_up(self, shown: _ShownCandidate, text: _ShownText) -> list[TextOp]:
+        ops = text.catch_up(self._characters_per_patch)
+        if text.backlog:
+            shown.behind.append(text)
         return ops
 
     def _new_block_ops(self, scene: Scene, candidate: Candidate, shown: _ShownCandidate, block: Block) -> list[Op]:
@@ -135,8 +159,7 @@ class LiveView:
             growing = GrowingJson() if scene.is_json(block) else GrowingMarkdown(highlights_early=not self._is_busy())
             text = _ShownText(spot, block, growing)
             shown.open_text = shown.texts[spot.position] = text
-            text.catch_up()
-            text.growing.flush()
+            self._catch_up(shown, text)
             text_html = text.growing.html()
         return [*ops, ["add", spot.list_id, render_block(scene, spot, block, text_html)]]
 
