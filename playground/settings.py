@@ -3,6 +3,7 @@
 import os
 import socket
 from pathlib import Path
+from typing import Any
 from urllib.parse import urlsplit
 
 import environ
@@ -38,6 +39,9 @@ HOST_NAMES = [".localhost", socket.gethostname(), *filter(None, [urlsplit(PUBLIC
 CSRF_TRUSTED_ORIGINS = [PUBLIC_URL] if PUBLIC_URL else []
 SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = PUBLIC_URL.startswith("https:")
 TRUSTED_PROXIES = env.str("PLAYGROUND_TRUSTED_PROXIES", default="127.0.0.1,::1" if PUBLIC_URL else "")
+SECURE_HSTS_SECONDS = 365 * 24 * 3600 if SESSION_COOKIE_SECURE else 0
+# These look for Django's own middleware by name. Subclasses stand in for two, and the CSP for X-Frame-Options.
+SILENCED_SYSTEM_CHECKS = ["security.W001", "security.W002", "security.W003"]
 # With "no-referrer", Django would refuse plain form posts.
 SECURE_REFERRER_POLICY = "same-origin"
 CSRF_FAILURE_VIEW = "playground.accounts.expiry.csrf_failure"
@@ -117,6 +121,7 @@ TEMPLATES = [
     },
 ]
 FORM_RENDERER = "playground.core.forms.FormRenderer"
+SESSION_ENGINE = "playground.accounts.session_store"
 MESSAGE_STORAGE = "django.contrib.messages.storage.cookie.CookieStorage"
 
 DATABASES = {
@@ -186,12 +191,13 @@ LANGUAGES = [("en", "English")]
 TIME_ZONE = "UTC"
 
 _log_details = env.bool("PLAYGROUND_LOG_DETAILS", default=False)
-LOGGING = {
+_log_formatter = "logging.Formatter" if _log_details else "playground.core.logs.DiscreetFormatter"
+LOGGING: dict[str, Any] = {
     "version": 1,
     "disable_existing_loggers": False,
     "formatters": {
         "line": {
-            "class": "logging.Formatter" if _log_details else "playground.core.logs.DiscreetFormatter",
+            "class": _log_formatter,
             "format": "%(asctime)s %(levelname)s %(name)s: %(message)s",
         }
     },
@@ -200,3 +206,8 @@ LOGGING = {
     "root": {"handlers": ["console"], "level": "WARNING"},
     "loggers": {"django": {"handlers": [], "level": "ERROR"}, "django.security": {"level": "WARNING"}},
 }
+if env.bool("PLAYGROUND_LOG_JSON", default=False):
+    LOGGING["formatters"] = {"line": {"()": "playground.core.logs.JsonFormatter", "inner": _log_formatter}}
+    LOGGING["loggers"]["playground.operations.monitoring.run_log"] = {"level": "INFO"}
+
+METRICS_TOKEN = env.str("PLAYGROUND_METRICS_TOKEN", default="").strip()

@@ -2,14 +2,20 @@
 
 import secrets
 
+from django.conf import settings
 from django.db import transaction
 from django.urls import reverse
-from django.utils.crypto import constant_time_compare
+from django.utils.crypto import constant_time_compare, salted_hmac
 
 from playground.accounts.models import User
+from playground.core.locks import lock_until_commit
 
-# Held in memory only, so a link dies with the process that printed it.
 _TOKEN = secrets.token_urlsafe(24)
+
+
+def _token() -> str:
+    """A single server's link dies with the process that printed it. That of several must open on any of them."""
+    return salted_hmac("setup-link", "", algorithm="sha256").hexdigest()[:32] if settings.IS_CLUSTERED else _TOKEN
 
 
 def is_needed() -> bool:
@@ -18,16 +24,17 @@ def is_needed() -> bool:
 
 def link_path() -> str:
     # Errors are logged with their path, but not their query.
-    return f"{reverse('accounts:setup')}?token={_TOKEN}"
+    return f"{reverse('accounts:setup')}?token={_token()}"
 
 
 def accepts(token: str) -> bool:
-    return constant_time_compare(token, _TOKEN) and is_needed()
+    return constant_time_compare(token, _token()) and is_needed()
 
 
 @transaction.atomic
 def save_as_first_administrator(user: User) -> bool:
-    """A transaction takes the write lock as it begins, so of two racing requests the second sees the first's user."""
+    """Of two racing requests, the second sees the first's user."""
+    lock_until_commit("setup")
     if not is_needed():
         return False
     user.is_superuser = True

@@ -172,6 +172,22 @@ class McpSecret(models.Model):
         return dict(json.loads(secrets.decrypt(self.encrypted_headers)))
 
 
+class SandboxItem(models.Model):
+    """Part of the sandbox's state, where several processes serve. A single one keeps it in the data folder."""
+
+    kind = models.CharField(max_length=20)
+    name = models.TextField()
+    content = models.BinaryField()
+    worker = models.CharField(max_length=100)
+    created_at = models.DateTimeField(auto_now_add=True)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["kind", "name"], name="one_sandbox_item")]
+
+    def __str__(self) -> str:
+        return f"{self.kind} {self.name}"
+
+
 class AllowedHost(models.Model):
     """A private host that everyone's connections may reach: `host` for any port, or `host:port`."""
 

@@ -10,6 +10,7 @@ from django.db import transaction
 from playground.connections.models import Connection, Source
 from playground.connections.pasted import clean_base_url, clean_key
 from playground.connections.presets import PRESETS, Preset
+from playground.core.locks import lock_until_commit
 
 logger = logging.getLogger(__name__)
 
@@ -24,6 +25,7 @@ SANDBOX_ID = _stable_id("sandbox")
 @transaction.atomic
 def sync_server_connections(sandbox_url: str, sandbox_key: str) -> None:
     """Bring the server-wide connections in line with this start of the server."""
+    lock_until_commit("server-wide connections")
     for preset in PRESETS.values():
         _sync_environment_connection(preset)
     sandbox = _sandbox()

@@ -3,10 +3,24 @@
 import os
 import secrets
 from base64 import urlsafe_b64encode
+from collections.abc import Callable, Iterable, Iterator
+from functools import partial
 from pathlib import Path
 
 from django.core.exceptions import ImproperlyConfigured
 from filelock import FileLock
+
+SECRET_KEY_BYTES = 48
+
+
+class KeyFile:
+    """Keys, one a line. They are read at each use, so a running server follows a rotation."""
+
+    def __init__(self, path: Path) -> None:
+        self.path = path
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self.path.read_text(encoding="utf-8-sig").split())
 
 
 class DataFolder:
@@ -19,8 +33,8 @@ class DataFolder:
         self.static = self.path / "static"
         try:
             self._make()
-            self.secret_key = self._keys("secret-key")[0]
-            self.encryption_keys = self._keys("encryption-keys")
+            self.secret_key = next(iter(self._keys("secret-key", partial(secrets.token_urlsafe, SECRET_KEY_BYTES))))
+            self.encryption_keys = self._keys("encryption-keys", new_key)
         except OSError as error:
             raise ImproperlyConfigured(
                 f"The data folder {self.path} cannot be used ({error.strerror}). "
@@ -37,14 +51,14 @@ class DataFolder:
             # SQLite gives its log files the permissions of this one.
             self.database.touch(mode=0o600)
 
-    def _keys(self, name: str) -> list[str]:
+    def _keys(self, name: str, generate: Callable[[], str]) -> KeyFile:
         file = self.path / name
         if not file.exists():
             with FileLock(self.path / "keys.lock", mode=0o600):
                 if not file.exists():
-                    _write_new_key(file)
-        keys = file.read_text(encoding="utf-8-sig").split()
-        if not keys:
+                    write_keys(file, [generate()])
+        keys = KeyFile(file)
+        if not any(keys):
             raise ImproperlyConfigured(f"{file} is empty. Restore it from a backup, or delete it to get a new key.")
         return keys
 
@@ -53,12 +67,17 @@ def _is_ours(path: Path) -> bool:
     return os.name == "posix" and path.stat().st_uid == os.getuid()
 
 
-def _write_new_key(file: Path) -> None:
-    """The key has Fernet's format, and appears under its name only once it is whole and on disk."""
+def new_key() -> str:
+    """In Fernet's format."""
+    return urlsafe_b64encode(secrets.token_bytes(32)).decode()
+
+
+def write_keys(file: Path, keys: Iterable[str]) -> None:
+    """They appear under the file's name only once they are whole and on disk."""
     draft = file.with_suffix(".new")
     draft.touch(mode=0o600)
     with draft.open("wb") as stream:
-        stream.write(urlsafe_b64encode(secrets.token_bytes(32)) + b"\n")
+        stream.write("".join(f"{key}\n" for key in keys).encode())
         stream.flush()
         os.fsync(stream.fileno())
     draft.replace(file)

@@ -23,7 +23,16 @@ def clean_copy_name(digest: str) -> str:
     return f"{digest}.clean"
 
 
+def names_in(folder: str) -> list[str]:
+    try:
+        return default_storage.listdir(folder)[1]
+    except FileNotFoundError:
+        return []
+
+
 def read_span(path: str, span: range) -> bytes:
+    if read_part := getattr(default_storage, "read_span", None):
+        return bytes(read_part(path, span))
     with default_storage.open(path) as file:
         file.seek(span.start)
         data: bytes = file.read(len(span))

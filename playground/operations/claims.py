@@ -1,13 +1,15 @@
-"""What a server must have to itself: its port and its data folder."""
+"""What a server must have to itself: its port and, unless it is one of several, its data."""
 
 import errno
 import socket
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 
 from django.conf import settings
 from django.core.management import CommandError
 from filelock import FileLock, Timeout
+
+from playground.operations.beside_others import advisory_lock
 
 HIGHEST_PORT = 65535
 
@@ -40,5 +42,21 @@ def data_folder_lock() -> Iterator[None]:
         raise CommandError(
             f"Another server is using {settings.DATA_DIR}. Stop it, or set PLAYGROUND_DATA_DIR to another folder."
         ) from error
-    with lock:
+    with lock, _database_lock("pg_try_advisory_lock"):
+        yield
+
+
+def serving_lock() -> AbstractContextManager[None]:
+    """Processes with PostgreSQL and Redis admit each other, and keep out only one that needs to be alone."""
+    return _database_lock("pg_try_advisory_lock_shared") if settings.IS_CLUSTERED else data_folder_lock()
+
+
+@contextmanager
+def _database_lock(function: str) -> Iterator[None]:
+    with advisory_lock(function, "serving") as is_granted:
+        if not is_granted:
+            raise CommandError(
+                "Another server is using the database in DATABASE_URL. "
+                "Stop it, or to run several servers, set REDIS_URL for all of them."
+            )
         yield

@@ -3,25 +3,27 @@ import gc
 import logging
 import socket
 import sys
+from collections.abc import Callable
+from importlib import import_module
 from types import FrameType
 
 import uvicorn
 from django.conf import settings
+from django.db import connection
 
 from playground.core import limits
+from playground.operations.cli import OBJECTS_PER_COLLECTION
 
 PING_SECONDS = 20
 SECONDS_TO_FINISH_REQUESTS = 1
-# Runs keep every event until they end. At Python's default, collections walk them often enough to stall all streams.
-OBJECTS_PER_COLLECTION = 50_000
 # The event loop waits this long for each busy thread whenever it wakes. Python's default is five times as long.
 THREAD_TURN_SECONDS = 0.001
 
 
 class Server(uvicorn.Server):
-    """Uvicorn as the playground needs it. Prints `greeting` once requests are being answered."""
+    """Uvicorn as the playground needs it. Calls `on_started` once requests are being answered."""
 
-    def __init__(self, greeting: str) -> None:
+    def __init__(self, on_started: Callable[[], object]) -> None:
         config = uvicorn.Config(
             "playground.asgi:application",
             interface="asgi3",
@@ -42,7 +44,7 @@ class Server(uvicorn.Server):
             workers=1,
         )
         super().__init__(config)
-        self.greeting = greeting
+        self._on_started = on_started
 
     async def startup(self, sockets: list[socket.socket] | None = None) -> None:
         await super().startup(sockets)
@@ -51,7 +53,7 @@ class Server(uvicorn.Server):
             gc.freeze()
             gc.set_threshold(OBJECTS_PER_COLLECTION)
             sys.setswitchinterval(THREAD_TURN_SECONDS)
-            print(self.greeting, flush=True)
+            self._on_started()
 
     async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
         # Uvicorn says in one line how many requests it cut short. A traceback for each would look like a crash.
@@ -63,3 +65,20 @@ class Server(uvicorn.Server):
     def handle_exit(self, sig: int, frame: FrameType | None) -> None:
         """Uvicorn would take a second Ctrl+C as leave to skip the lifespan's end, which saves running replies."""
         self.should_exit = True
+
+
+def serve_on(listener: socket.socket, host: str, on_started: Callable[[], object]) -> bool:
+    """Serve until stopped. Return whether it started."""
+    # Otherwise the first request would import every view, on the event loop.
+    import_module(settings.ROOT_URLCONF)
+    settings.HOST_NAMES.append(host)
+    settings.LISTENING_URL = local_url(*listener.getsockname()[:2])
+    server = Server(on_started)
+    connection.close()
+    server.run([listener])
+    return server.started
+
+
+def local_url(host: str, port: int) -> str:
+    host = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(host, host)
+    return f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"

@@ -7,8 +7,7 @@ from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 
-from channels.db import database_sync_to_async
-
+from playground.core.layer import RECONNECT
 from playground.core.live import layer, user_group
 from playground.gemini.errors import Failure, Kind, UpstreamError
 from playground.gemini.json_types import JsonObject
@@ -21,6 +20,7 @@ from playground.runs.closing import Closing, conclude, with_audio_gathered
 from playground.runs.events import Progress
 from playground.runs.exchanges import Exchanges
 from playground.runs.jobs import Job
+from playground.runs.leases import worker_group
 from playground.runs.media import ReplyMedia
 from playground.runs.models import Run
 from playground.runs.retries import Wait
@@ -51,7 +51,7 @@ class ActiveRun:
         self.saved_event_count = len(progress.events)
         self.broadcast = Broadcast(run.pk, self._scene)
         self._job, self._media, self._writer = job, media, writer
-        self._exchanges = Exchanges(run, job, progress, media, self.broadcast.note_change)
+        self._exchanges = Exchanges(run, job, progress, media, self.broadcast.note_change, self.broadcast.pause_seconds)
         self._save_events = save_events
         self._calls = Calls(self._exchanges, self._save_changes)
         self._imposed_ending: Ending | None = None
@@ -62,6 +62,11 @@ class ActiveRun:
     def end_early(self, status: Status, failure: Failure | None = None) -> None:
         self._imposed_ending = self._imposed_ending or (status, failure)
         self._calls.interrupt()
+
+    def give_up(self) -> None:
+        """Another process has taken the run over."""
+        self.run.was_taken_over = True
+        self.end_early(Status.INTERRUPTED, Failure(Kind.SHUTDOWN))
 
     @property
     def wait(self) -> Wait | None:
@@ -81,11 +86,14 @@ class ActiveRun:
             self._job.relay.on_end(status, failure)
         stored = self.progress.fold.stored()
         if self.run.is_background and stored and self._calls.task.cancelled():
-            if status != Status.STOPPED:
-                # The server is stopping. The work goes on at the upstream, and the next start takes it over.
+            if status != Status.STOPPED or self.run.was_taken_over:
+                # The server is stopping. The work goes on at the upstream, and another process takes it over.
                 return
             status, failure = await self._cancel(stored)
         await self._close(status, failure)
+        if self.run.was_taken_over:
+            await layer().group_send(worker_group(self.run.worker), RECONNECT)
+            return
         await self.broadcast.end()
         if not self.run.purpose:
             await layer().group_send(user_group(self.run.user_id), badge_push(self.run))
@@ -135,8 +143,8 @@ class ActiveRun:
         self.run.total_ms = self._exchanges.elapsed_ms
         await self.broadcast.send_changes()
         if self._media.has_loose_audio:
-            gather = database_sync_to_async(with_audio_gathered, thread_sensitive=False)
-            self.progress = await gather(self.run, self.progress, self._media)
+            see_done = self._exchanges.patience.see_done
+            self.progress = await see_done(with_audio_gathered, self.run, self.progress, self._media)
         self.progress.fold.conclude()
         self.run.verdicts = await verdicts_on(self._job, self.progress.fold.reply, status) or None
         conclude(self.run, self.progress, self._job.facts, status, failure)
@@ -153,13 +161,16 @@ class ActiveRun:
         for name, value in changes.items():
             setattr(self.run, name, value)
         await self._save_events()
-        await self._writer.write(partial(Run.objects.filter(pk=self.run.pk).update, **changes))
+        await self._exchanges.patience.see_done(
+            partial(Run.objects.filter(pk=self.run.pk, worker=self.run.worker).update, **changes)
+        )
 
     def _stored_work(self) -> list[StoredWork]:
         job = self._exchanges.job
         return stored_work(job.settings.protocol, self.progress.upstream_ids, job.endpoint, job.is_trusted)
 
     def _scene(self) -> Scene:
+        is_unsaved = self._is_unsaved or self._exchanges.patience.is_waiting
         return Scene(
             self.run,
             self.progress.fold.reply,
@@ -167,5 +178,5 @@ class ActiveRun:
             # Watchers hear of the end only once it is saved.
             is_running=not self._is_saved,
             thinking_ms=self.progress.first_answer_ms,
-            activity=Activity(self._calls.wait, self._calls.upload, self._calls.follower.watch, self._is_unsaved),
+            activity=Activity(self._calls.wait, self._calls.upload, self._calls.follower.watch, is_unsaved),
         )

@@ -57,18 +57,26 @@ def save_ending(run: Run, progress: Progress, facts: ModelFacts) -> bool:
 
 
 def save_endings(endings: Sequence[Closing]) -> set[int]:
-    """Return the runs that were not deleted meanwhile, with their conversation. The ledger is written for all."""
+    """Return the runs that were not deleted meanwhile, with their conversation. The ledger is written for all.
+
+    Nothing is written for a run that another process has taken over.
+    """
     turns = {run.pk: Turn(pk=run.pk, content=progress.fold.content()) for run, progress, _ in endings}
     logs = {run.pk: EventLog(run_id=run.pk, packed=pack(progress.events)) for run, progress, _ in endings}
-    entries = [entry_for(*ending) for ending in endings]
+    entries = {ending.run.pk: entry_for(*ending) for ending in endings}
     with transaction.atomic():
-        settle(entries)
-        kept = set(Run.objects.select_for_update().filter(pk__in=turns).values_list("pk", flat=True))
-        update_rows([ending.run for ending in endings], _ENDING_FIELDS)
-        update_rows(list(turns.values()), ["content"])
+        rows = Run.objects.select_for_update().filter(pk__in=turns).order_by("pk")
+        stored = {run_id: (worker, status) for run_id, worker, status in rows.values_list("pk", "worker", "status")}
+        # One that has ended under this process's name was saved by a commit whose answer was lost.
+        kept = {run.pk for run, _, _ in endings if stored.get(run.pk) == (run.worker, Status.RUNNING)}
+        for run, _, _ in endings:
+            run.was_taken_over = run.pk in stored and stored[run.pk][0] != run.worker
+        settle([entry for run_id, entry in entries.items() if run_id in kept or run_id not in stored])
+        update_rows([ending.run for ending in endings if ending.run.pk in kept], _ENDING_FIELDS)
+        update_rows([turns[run_id] for run_id in kept], ["content"])
         EventLog.objects.bulk_create(logs[run_id] for run_id in kept)
         EventBatch.objects.filter(run_id__in=kept).delete()
         for run, progress, _ in endings:
             if run.pk in kept:
                 run_finished.send(Run, run=run, reply=progress.fold.reply)
-    return kept
+    return set(stored)

@@ -135,6 +135,9 @@ class Run(Bill):
     first_answer_ms = models.PositiveIntegerField(null=True)
     total_ms = models.PositiveIntegerField(null=True)
 
+    was_taken_over = False
+    """Not stored. This process was silent for too long, and has found that another now has the run."""
+
     class Meta:
         indexes = [
             models.Index(fields=["status", "user"]),
@@ -166,6 +169,8 @@ class Lease(models.Model):
     worker = models.CharField(primary_key=True, max_length=100)
     expires_at = models.DateTimeField()
     """By the database's clock, so that the machines' own need not agree."""
+    setup = PayloadField(default=dict)
+    """Fingerprints of its keys and its storage, for a process that is starting to compare with its own."""
 
     def __str__(self) -> str:
         return f"Lease of {self.worker}"

@@ -1,8 +1,11 @@
 """What becomes of the runs that a stopped or killed server left behind."""
 
-from collections.abc import Callable
+import logging
+from collections.abc import Callable, Collection
+from functools import partial
 
 from django.core.exceptions import ValidationError
+from django.db import OperationalError, transaction
 
 from playground.connections.catalog import model_facts
 from playground.gemini.errors import Failure, Kind
@@ -13,24 +16,50 @@ from playground.gemini.settings import Settings
 from playground.runs.closing import conclude, save_ending, with_audio_gathered
 from playground.runs.events import Event, Progress
 from playground.runs.jobs import Job, job_to_follow
+from playground.runs.leases import orphaned
 from playground.runs.ledger.entries import close_abandoned
 from playground.runs.media import ReplyMedia
-from playground.runs.models import Run
+from playground.runs.models import Run, Spending
+
+logger = logging.getLogger(__name__)
+
+Adopt = Callable[[Run, Job, Progress, ReplyMedia], None]
 
 
-def recover_orphans(worker: str, adopt: Callable[[Run, Job, Progress, ReplyMedia], None]) -> None:
-    """Hand over background runs that can be followed. End the others with all that their saved events hold."""
+def recover_orphans(worker: str, adopt: Adopt, busy: Collection[int] = ()) -> set[str]:
+    """Hand over background runs that can be followed. End the others with all that their saved events hold.
+
+    `busy` are runs that this process has not yet let go of. Return the workers from which runs were taken.
+    """
     close_abandoned()
-    for run in Run.objects.filter(status=Status.RUNNING).select_related("turn", "user", "connection"):
-        batches = run.batches.order_by("pk").values_list("events", flat=True)
-        progress = Progress(run.turn.protocol, (Event(*event) for events in batches for event in events))
-        media = ReplyMedia(run, ADAPTERS[run.turn.protocol])
-        media.load()
-        if run.is_background and progress.fold.stored() and (job := _job_of(run)):
-            Run.objects.filter(pk=run.pk).update(worker=worker)
-            adopt(run, job, progress, media)
-        else:
-            _settle(run, with_audio_gathered(run, progress, media))
+    gone = set()
+    orphans = Run.objects.filter(orphaned(), status=Status.RUNNING).exclude(pk__in=busy).exclude(worker=worker)
+    for run_id, former in list(orphans.values_list("pk", "worker")):
+        try:
+            # Taking and ending a run are one transaction, so a failure leaves it to be taken again.
+            with transaction.atomic():
+                if list(orphans.filter(pk=run_id, worker=former).select_for_update(skip_locked=True).values_list("pk")):
+                    Run.objects.filter(pk=run_id).update(worker=worker)
+                    _recover(run_id, adopt)
+                    gone.add(former)
+        except OperationalError:
+            raise
+        except Exception:
+            logger.exception("Run %s could not be recovered", run_id)
+    return gone
+
+
+def _recover(run_id: int, adopt: Adopt) -> None:
+    run = Run.objects.select_related("turn", "user", "connection").get(pk=run_id)
+    batches = run.batches.order_by("pk").values_list("events", flat=True)
+    progress = Progress(run.turn.protocol, (Event(*event) for events in batches for event in events))
+    media = ReplyMedia(run, ADAPTERS[run.turn.protocol])
+    media.load()
+    if run.is_background and progress.fold.stored() and (job := _job_of(run)):
+        Spending.objects.filter(run_id=run.pk).update(worker=run.worker)
+        transaction.on_commit(partial(adopt, run, job, progress, media))
+    else:
+        _settle(run, with_audio_gathered(run, progress, media))
 
 
 def _job_of(run: Run) -> Job | None:

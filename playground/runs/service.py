@@ -1,14 +1,16 @@
 """The runs of this process, and how views and sockets reach the process that has a run."""
 
 import asyncio
-from collections.abc import AsyncIterator, Callable, Coroutine, Iterable
+import logging
+from collections.abc import AsyncIterator, Awaitable, Callable, Coroutine, Iterable
 from contextlib import asynccontextmanager
 from contextvars import Context
 from functools import partial
 
 from asgiref.sync import async_to_sync
+from django.conf import settings
 from django.db import transaction
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 
 from playground.core.layer import RECONNECT
 from playground.core.live import layer, user_group
@@ -20,11 +22,14 @@ from playground.runs.audiences import Audience
 from playground.runs.badges import badge_push
 from playground.runs.events import Progress
 from playground.runs.jobs import Job, store_run
+from playground.runs.leases import Heartbeat, beat_seconds, worker_group
 from playground.runs.media import ReplyMedia
 from playground.runs.models import Purpose, Run, Turn
 from playground.runs.recovery import recover_orphans
 from playground.runs.stored_work import StoredWork, stored_work_of
 from playground.runs.writer import Writer, save_events
+
+logger = logging.getLogger(__name__)
 
 SAVE_EVERY_SECONDS = 0.5
 SHUTDOWN_SECONDS = 10
@@ -34,6 +39,9 @@ class Runner:
     def __init__(self, channel: str) -> None:
         self.channel = channel
         self.writer = Writer()
+        self.takeovers: list[Callable[[], Awaitable[object]]] = [self.recover]
+        """Beside other processes, each is called now and then to take up the work of those that are gone."""
+        self._lately_gone: set[str] = set()
         self._loop = asyncio.get_running_loop()
         self._active: dict[int, ActiveRun] = {}
         self._saving = asyncio.Lock()
@@ -112,7 +120,7 @@ class Runner:
                 for run_id, active in self._active.items()
                 if (events := active.progress.events[active.saved_event_count :])
             }
-            if unsaved and await self.writer.write(partial(save_events, unsaved)):
+            if unsaved and await self.writer.write(partial(save_events, self.channel, unsaved)):
                 for run_id in unsaved.keys() & self._active.keys():
                     self._active[run_id].saved_event_count += len(unsaved[run_id])
 
@@ -131,6 +139,36 @@ class Runner:
             elif not (active and await active.broadcast.send_snapshot(Audience.from_key(signal["for"]), signal["to"])):
                 await layer().send(signal["to"], {"type": "run.ended", "run": signal["run"]})
 
+    async def recover(self) -> None:
+        gone: set[str] = set()
+        busy = list(self._active)
+        await self.writer.write(lambda: gone.update(recover_orphans(self.channel, self.launch, busy)))
+        # Twice, for a page that was just then starting to watch.
+        for worker in gone | self._lately_gone:
+            await layer().group_send(worker_group(worker), RECONNECT)
+        self._lately_gone = gone
+
+    async def keep_up_with_others(self, heartbeat: Heartbeat) -> None:
+        while True:
+            await asyncio.sleep(beat_seconds())
+            for duty in [self._obey_the_database, *(self.takeovers if heartbeat.is_steady else [])]:
+                try:
+                    await duty()
+                except Exception:
+                    logger.exception("Work could not be taken over from other processes, and will be tried again")
+
+    async def _obey_the_database(self) -> None:
+        """A Stop may have been signalled while Redis was away, and a run taken while this process was paused."""
+        rows: list[tuple[int, str]] = []
+        news = Run.objects.filter(Q(stop_requested=True) | ~Q(worker=self.channel), pk__in=list(self._active))
+        await self.writer.write(lambda: rows.extend(news.values_list("pk", "worker")))
+        for run_id, worker in rows:
+            for active in self.active([run_id]):
+                if worker == self.channel:
+                    active.end_early(Status.STOPPED)
+                else:
+                    active.give_up()
+
     async def interrupt_all(self) -> None:
         for active in self._active.values():
             active.end_early(Status.INTERRUPTED, Failure(Kind.SHUTDOWN))
@@ -142,20 +180,26 @@ _runner: Runner | None = None
 
 
 @asynccontextmanager
-async def serving() -> AsyncIterator[Runner]:
+async def serving(channel: str = "") -> AsyncIterator[Runner]:
     """Carry out runs for as long as the server is up."""
     global _runner
-    runner = _runner = Runner(await layer().new_channel())
-    await runner.writer.write(partial(recover_orphans, runner.channel, runner.launch))
+    runner = _runner = Runner(channel or await layer().new_channel())
+    heartbeat = Heartbeat(runner.channel) if settings.IS_CLUSTERED else None
+    await (heartbeat.start() if heartbeat else runner.recover())
     duties = [asyncio.create_task(runner.keep_saving()), asyncio.create_task(runner.obey_signals())]
+    if heartbeat:
+        duties += map(asyncio.create_task, (heartbeat.keep_beating(), runner.keep_up_with_others(heartbeat)))
     try:
         yield runner
     finally:
+        runner.takeovers.clear()
         await runner.interrupt_all()
         _runner = None
         for duty in duties:
             duty.cancel()
         await runner.writer.close()
+        if heartbeat:
+            await heartbeat.stop()
 
 
 def start_run(job: Job, parent: Turn) -> Run:

@@ -1,6 +1,7 @@
 """A socket on which a page watches replies. The browser sends `watch`, `leave` and `ping`; commands are POSTs."""
 
 import json
+import time
 from typing import Any
 
 from channels.db import database_sync_to_async
@@ -10,17 +11,21 @@ from playground.core.live import LiveConsumer, push
 from playground.gemini.json_types import JsonObject, as_object
 from playground.runs.audiences import Audience
 from playground.runs.broadcast import audience_group
+from playground.runs.leases import worker_group
 from playground.runs.models import Run
 from playground.runs.service import ask_for_snapshot
 from playground.runs.transcript import stored_reply
 
 BAD_MESSAGE = 4400
+TOO_MANY_MESSAGES = 4429
 
 
 class WatchingConsumer(LiveConsumer):
     def __init__(self) -> None:
         super().__init__()
         self._watched: dict[int, str] = {}
+        self._messages = 0
+        self._counted_since = time.monotonic()
 
     def find_run(self, run_id: int) -> tuple[Run, Audience] | None:
         """The run, if this socket may watch it, and as whom. It is called on a thread, and may query."""
@@ -28,6 +33,17 @@ class WatchingConsumer(LiveConsumer):
 
     async def receive_other(self, message: JsonObject) -> None:
         await self.close(BAD_MESSAGE)
+
+    async def websocket_receive(self, message: dict[str, Any]) -> None:
+        """Past the limit the socket is closed, and whatever else has come on it is dropped."""
+        most, seconds = limits.SOCKET_MESSAGES, limits.SOCKET_MESSAGES_SECONDS
+        if self._messages <= most and time.monotonic() - self._counted_since > seconds:
+            self._messages, self._counted_since = 0, time.monotonic()
+        self._messages += 1
+        if self._messages <= most:
+            await super().websocket_receive(message)
+        elif self._messages == most + 1:
+            await self.close(TOO_MANY_MESSAGES, f"Send at most {most:,} messages in {seconds} seconds.")
 
     async def receive(self, text_data: str | None = None, bytes_data: bytes | None = None) -> None:
         try:
@@ -67,6 +83,8 @@ class WatchingConsumer(LiveConsumer):
         group = self._watched[run_id] = audience_group(run_id, audience)
         # Joining first leaves no gap: the page drops the patches that its snapshot already holds.
         await self.join(group)
+        if worker_group(worker) not in self.joined:
+            await self.join(worker_group(worker))
         await ask_for_snapshot(run_id, worker, audience, self.channel_name)
 
     async def _send_stored(self, run_id: int) -> None:

@@ -84,7 +84,8 @@ def _attempt(change: Callable[[], object]) -> bool:
 
 
 @transaction.atomic
-def save_events(events_by_run: dict[int, list[Event]]) -> None:
-    # A run is gone if its conversation was deleted meanwhile.
-    run_ids = Run.objects.filter(pk__in=events_by_run).values_list("pk", flat=True)
+def save_events(worker: str, events_by_run: dict[int, list[Event]]) -> None:
+    # A run is gone if its conversation was deleted meanwhile, and no longer ours if another process took it over.
+    ours = Run.objects.select_for_update()
+    run_ids = ours.filter(pk__in=events_by_run, worker=worker).order_by("pk").values_list("pk", flat=True)
     EventBatch.objects.bulk_create(EventBatch(run_id=run_id, events=events_by_run[run_id]) for run_id in run_ids)

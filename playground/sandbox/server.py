@@ -9,11 +9,14 @@ from playground.sandbox import listing
 from playground.sandbox.auth import check_key
 from playground.sandbox.errors import Refusal
 from playground.sandbox.files import views as files
+from playground.sandbox.files.shared_store import SharedFileStore
 from playground.sandbox.files.store import FILES, FileStore
 from playground.sandbox.generate.views import GenerateViews
+from playground.sandbox.interactions.shared_store import SharedStore
 from playground.sandbox.interactions.store import Store
 from playground.sandbox.interactions.views import InteractionViews
 from playground.sandbox.memory import Attempts, Stamps
+from playground.sandbox.share import Share
 from playground.sandbox.webhooks.courier import Courier
 from playground.sandbox.webhooks.endings import Endings
 from playground.sandbox.webhooks.posting import Post, post_to_loopback
@@ -26,11 +29,17 @@ MODEL = MODELS + "/{model:[^/:]+}"
 
 
 class Sandbox:
-    """A simulated upstream on the caller's event loop. With a folder, interactions and webhooks outlive it."""
+    """A simulated upstream on the caller's event loop.
 
-    def __init__(self, key: str, folder: Path | None = None, post: Post = post_to_loopback) -> None:
+    With a folder, interactions and webhooks outlive it. With a share, they and files are common to several sandboxes.
+    """
+
+    def __init__(self, key: str, folder: Path | Share | None = None, post: Post = post_to_loopback) -> None:
         self.key = key
-        self._interactions = Store(folder)
+        if folder is None or isinstance(folder, Path):
+            self._interactions, self._files = Store(folder), FileStore()
+        else:
+            self._interactions, self._files = SharedStore(folder), SharedFileStore(folder)
         self._courier = Courier(folder, post)
         self._endings = Endings(folder, self._courier)
         self._stamps = Stamps()
@@ -49,6 +58,12 @@ class Sandbox:
         await web.TCPSite(self._runner, HOST, port, backlog=1024).start()
         return f"http://{HOST}:{self._runner.addresses[0][1]}"
 
+    async def catch_up(self) -> None:
+        """With a share, call it now and then. It takes up the work of sandboxes that are gone."""
+        await self._endings.agenda.adopt()
+        await self._courier.deliveries.adopt()
+        await self._interactions.catch_up()
+
     async def stop(self) -> None:
         """Stop listening and drop any open streams."""
         runner, self._runner = self._runner, None
@@ -60,7 +75,7 @@ class Sandbox:
     def _application(self) -> web.Application:
         generate = GenerateViews(Attempts(), self._stamps)
         application = web.Application(middlewares=[self._guard], client_max_size=MAX_BODY_BYTES)
-        application[FILES] = FileStore()
+        application[FILES] = self._files
         application.add_routes(
             [
                 web.get(MODELS, listing.list_models),
@@ -84,6 +99,8 @@ class Sandbox:
         try:
             if not (files.continues_upload(request) or request.path == KEYS_PATH):
                 check_key(request, self.key)
+            if "/webhooks" in request.path:
+                await self._courier.webhooks.refresh()
             return await handler(request)
         except Refusal as error:
             refusal = error

@@ -1,1 +1,1 @@
-"""What several processes share: PostgreSQL, Redis and S3. Only `config` loads without the extra `cluster`."""
+"""PostgreSQL, Redis and S3, which processes share. `config` and `agreement` load without the extra `cluster`."""

@@ -10,6 +10,7 @@ from yarl import URL
 
 SHORTEST_SECRET_KEY = 32
 DATABASE_WAIT_SECONDS = 10
+IDLE_TRANSACTION_SECONDS = 120
 
 
 def postgresql(address: str, connections: int) -> dict[str, Any]:
@@ -18,7 +19,12 @@ def postgresql(address: str, connections: int) -> dict[str, Any]:
     _need("psycopg_pool", "DATABASE_URL")
     database: dict[str, Any] = environ.Env.db_url_config(address, engine="playground.core.cluster.postgresql")
     pool = {"min_size": 2, "max_size": connections, "timeout": DATABASE_WAIT_SECONDS}
-    defaults = {"connect_timeout": DATABASE_WAIT_SECONDS, "tcp_user_timeout": 3000 * DATABASE_WAIT_SECONDS}
+    defaults: dict[str, Any] = {
+        "connect_timeout": DATABASE_WAIT_SECONDS,
+        "tcp_user_timeout": 3000 * DATABASE_WAIT_SECONDS,
+    }
+    # A frozen process must not keep the rows that it has locked from the one that takes over.
+    defaults |= {"options": f"-c idle_in_transaction_session_timeout={IDLE_TRANSACTION_SECONDS}s"}
     return database | {"OPTIONS": defaults | database.get("OPTIONS", {}) | {"pool": pool}}
 
 
@@ -38,7 +44,7 @@ def s3(address: str) -> dict[str, Any]:
     bucket, _, folder = url.path.strip("/").partition("/")
     if url.scheme not in ("http", "https") or not (url.host and bucket) or url.user:
         raise ImproperlyConfigured(
-            "PLAYGROUND_S3_URL must be an endpoint and a bucket, such as https://s3.eu-west-1.amazonaws.com/playground. "
+            "PLAYGROUND_S3_URL must be an endpoint and a bucket, such as https://s3.example.com/playground. "
             "The credentials go in AWS_ACCESS_KEY_ID and AWS_SECRET_ACCESS_KEY."
         )
     _need("storages", "PLAYGROUND_S3_URL")

@@ -1,3 +1,6 @@
+from collections.abc import Iterator
+from contextlib import contextmanager
+from datetime import datetime
 from functools import cached_property
 from typing import Any
 
@@ -33,16 +36,26 @@ class BucketStorage(S3Storage):
 
     def read_span(self, name: str, span: range) -> bytes:
         """`open` would download the whole object first."""
-        if not span:
-            return b""
-        try:
-            answer = self.bucket.Object(self._normalize_name(name)).get(Range=f"bytes={span[0]}-{span[-1]}")
-        except ClientError as error:
-            match error.response["ResponseMetadata"]["HTTPStatusCode"]:
-                case 404:
-                    raise FileNotFoundError(name) from error
-                case 416:
-                    return b""
+        with _as_for_a_file(name):
+            if span:
+                answer = self.bucket.Object(self._normalize_name(name)).get(Range=f"bytes={span[0]}-{span[-1]}")
+                return bytes(answer["Body"].read())
+        return b""
+
+    def get_modified_time(self, name: str) -> datetime:
+        with _as_for_a_file(name):
+            modified: datetime = super().get_modified_time(name)
+        return modified
+
+
+@contextmanager
+def _as_for_a_file(name: str) -> Iterator[None]:
+    """A missing object raises FileNotFoundError, and reading past the end is no error."""
+    try:
+        yield
+    except ClientError as error:
+        status = error.response["ResponseMetadata"]["HTTPStatusCode"]
+        if status == 404:
+            raise FileNotFoundError(name) from error
+        if status != 416:
             raise
-        data: bytes = answer["Body"].read()
-        return data

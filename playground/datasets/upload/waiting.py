@@ -1,18 +1,22 @@
-"""Uploads between their preview and saving. They are files, so that every process finds them."""
+"""Uploads between their preview and saving. They are stored like attachments, so that every process finds them."""
 
-import time
 import uuid
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
-from pathlib import Path
+from io import BytesIO
 
-from django.conf import settings
+from django.core.cache import cache
+from django.core.files.storage import default_storage
+from django.utils import timezone
 
 from playground.accounts.models import User
 from playground.core import limits
+from playground.files.storage import write_once
 
 PURGE_UPLOADS_EVERY_SECONDS = 600
+LONGEST_SAVE_SECONDS = 300
+FOLDER = "dataset-uploads"
 
 
 class GoneError(Exception):
@@ -26,63 +30,64 @@ class Upload:
 
 
 def keep(user: User, upload: Upload) -> uuid.UUID:
-    _folder().mkdir(mode=0o700, exist_ok=True)
-    for path in sorted(_folder().glob(f"{user.pk}.*"), key=_age)[limits.DATASET_UPLOADS_WAITING - 1 :]:
-        path.unlink(missing_ok=True)
+    for path in sorted(_paths(f"{user.pk}."), key=_age)[limits.DATASET_UPLOADS_WAITING - 1 :]:
+        default_storage.delete(path)
     id = uuid.uuid4()
-    _path(user, id).write_bytes(upload.name.encode() + b"\0" + upload.data)
+    write_once(_path(user, id), BytesIO(upload.name.encode() + b"\0" + upload.data))
     return id
 
 
 def load(user: User, id: uuid.UUID) -> Upload:
     path = _path(user, id)
-    with suppress(FileNotFoundError):
-        if not _has_expired(path):
-            name, _, data = path.read_bytes().partition(b"\0")
+    if not _has_expired(path):
+        with suppress(FileNotFoundError), default_storage.open(path) as file:
+            name, _, data = file.read().partition(b"\0")
             return Upload(name.decode(), data)
     raise GoneError
 
 
 def discard(user: User, id: uuid.UUID) -> None:
-    _path(user, id).unlink(missing_ok=True)
+    default_storage.delete(_path(user, id))
 
 
 @contextmanager
 def used_up(user: User, id: uuid.UUID) -> Iterator[None]:
-    """Of two requests that save one upload, only one gets in. If it fails, the upload is put back."""
-    path = _path(user, id)
+    """Of two requests that save one upload, only one gets in. If it fails, the upload stays."""
+    claim = f"saving-upload:{id}"
+    if not cache.add(claim, True, LONGEST_SAVE_SECONDS):
+        raise GoneError
     try:
-        claimed = path.rename(path.with_name(f"saving.{id}"))
-    except FileNotFoundError:
-        raise GoneError from None
-    try:
+        if not default_storage.exists(_path(user, id)):
+            raise GoneError
         yield
-    except BaseException:
-        claimed.rename(path)
-        raise
-    claimed.unlink(missing_ok=True)
+        discard(user, id)
+    finally:
+        cache.delete(claim)
 
 
 def purge_uploads() -> bool:
-    for path in filter(_has_expired, _folder().glob("*")):
-        path.unlink(missing_ok=True)
+    for path in filter(_has_expired, _paths()):
+        default_storage.delete(path)
     return False
 
 
-def _folder() -> Path:
-    return Path(settings.MEDIA_ROOT) / "dataset-uploads"
+def _paths(prefix: str = "") -> list[str]:
+    try:
+        return [f"{FOLDER}/{name}" for name in default_storage.listdir(FOLDER)[1] if name.startswith(prefix)]
+    except FileNotFoundError:
+        return []
 
 
-def _path(user: User, id: uuid.UUID) -> Path:
-    return _folder() / f"{user.pk}.{id}"
+def _path(user: User, id: uuid.UUID) -> str:
+    return f"{FOLDER}/{user.pk}.{id}"
 
 
-def _has_expired(path: Path) -> bool:
+def _has_expired(path: str) -> bool:
     return _age(path) > limits.DATASET_UPLOAD_HOURS * 3600
 
 
-def _age(path: Path) -> float:
+def _age(path: str) -> float:
     try:
-        return time.time() - path.stat().st_mtime
+        return (timezone.now() - default_storage.get_modified_time(path)).total_seconds()
     except FileNotFoundError:
         return float("inf")

@@ -4,9 +4,11 @@ import asyncio
 import logging
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
+from functools import partial
 from time import monotonic
 from uuid import UUID
 
+from django.conf import settings
 from django.db import transaction
 from django.db.models import Q
 
@@ -18,6 +20,7 @@ from playground.evaluations.engine.commands import ENGINES
 from playground.evaluations.engine.sitting import Sitting
 from playground.evaluations.engine.steps import Stepper
 from playground.evaluations.models import ACTIVE, Cell, CellState, Evaluation, Hold, State
+from playground.runs.leases import orphaned
 from playground.runs.service import Runner
 
 logger = logging.getLogger(__name__)
@@ -95,9 +98,9 @@ class Engine:
 
 
 def _end_leases() -> None:
-    """This server has the data folder to itself, so whoever held them is gone."""
+    """Those of processes that are gone."""
     unfinished = Evaluation.objects.filter(state__in=[*ACTIVE, State.PAUSED])
-    running = Cell.objects.filter(evaluation__in=unfinished, state=CellState.RUNNING)
+    running = Cell.objects.filter(orphaned(), evaluation__in=unfinished, state=CellState.RUNNING)
     for id in set(running.values_list("evaluation", flat=True)):
         with transaction.atomic():
             running.filter(evaluation=id).update(state=CellState.WAITING, changed=next_change(id))
@@ -106,7 +109,10 @@ def _end_leases() -> None:
 @asynccontextmanager
 async def evaluating(runner: Runner) -> AsyncIterator[None]:
     """Carry out evaluations for as long as the server is up."""
-    await runner.writer.write(_end_leases)
+    end_leases = partial(runner.writer.write, _end_leases)
+    runner.takeovers.append(end_leases)
+    if not settings.IS_CLUSTERED:
+        await end_leases()
     engine = Engine(runner)
     duties = [asyncio.create_task(engine.work()), asyncio.create_task(engine.listen())]
     try:

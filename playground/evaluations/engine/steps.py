@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 from time import monotonic
 from uuid import UUID
 
+from django.conf import settings
 from django.core.exceptions import ValidationError
 from django.db import transaction
 from django.utils import timezone
@@ -86,6 +87,13 @@ class Stepper:
             self._leases_due = monotonic() + LEASE_CHECK_SECONDS
         return count
 
+    def _room(self, evaluation: Evaluation, step: Step) -> int:
+        """Its limit on calls at once holds for all processes together."""
+        if not settings.IS_CLUSTERED:
+            return step.wanted
+        running = evaluation.cells.filter(state=CellState.RUNNING).count()
+        return max(0, min(step.wanted, evaluation.concurrency - running))
+
     def _send(self, evaluation: Evaluation, step: Step, outbox: Outbox, change: int) -> None:
         try:
             if self._permit is None or monotonic() > self._permit_ends:
@@ -94,7 +102,7 @@ class Stepper:
 
             # Answers that are paid for are graded before any more are bought.
             if all(outbox.add(ask, ask.job_from(permit.maker_for(ask))) for ask in step.questions) and step.wanted:
-                for claim in self._queue.offer(step.wanted):
+                for claim in self._queue.offer(self._room(evaluation, step)):
                     if not (claim.answer or claim.refusal or _admit(claim, permit, outbox)):
                         break
                     step.claims.append(claim)

@@ -12,6 +12,7 @@ from playground.gemini.output_limits import service_tier
 from playground.gemini.reply import Status
 from playground.gemini.usage import Usage
 from playground.runs.events import Progress
+from playground.runs.leases import orphaned
 from playground.runs.ledger.charges import charged_usages
 from playground.runs.ledger.pricing import cost_at_most
 from playground.runs.ledger.reserving import Reservation
@@ -19,7 +20,7 @@ from playground.runs.models import Run, Spending
 
 
 def hold(run: Run, reservation: Reservation) -> None:
-    Spending.objects.create(**_row(run, reservation.usage, reservation.cost, is_estimated=True))
+    Spending.objects.create(worker=run.worker, **_row(run, reservation.usage, reservation.cost, is_estimated=True))
 
 
 class Entry(NamedTuple):
@@ -38,16 +39,18 @@ def entry_for(run: Run, progress: Progress, facts: ModelFacts) -> Entry:
 
 def settle(entries: Sequence[Entry]) -> None:
     """Call it in the transaction that saves the runs' endings."""
-    Spending.objects.bulk_create(
+    new = [
         Spending(**row)
         for row, may_be_held in entries
         if not (may_be_held and Spending.objects.filter(run_id=row["run_id"]).update(**row))
-    )
+    ]
+    # A run that was deleted may have been settled already, by a process that took it over.
+    Spending.objects.bulk_create(new, ignore_conflicts=True)
 
 
 def close_abandoned() -> None:
     """A run that was deleted, and then lost in a crash, left nothing to estimate from. It pays what it reserved."""
-    held = Spending.objects.filter(status=Status.RUNNING)
+    held = Spending.objects.filter(orphaned(), status=Status.RUNNING)
     held.exclude(Exists(Run.objects.filter(pk=OuterRef("run_id")))).update(status=Status.INTERRUPTED)
 
 

@@ -5,27 +5,26 @@ from django.db import migrations, models
 
 
 class Migration(migrations.Migration):
-
     dependencies = [
-        ('runs', '0006_purpose'),
+        ("runs", "0006_purpose"),
         migrations.swappable_dependency(settings.AUTH_USER_MODEL),
     ]
 
     operations = [
         migrations.CreateModel(
-            name='Lease',
+            name="Lease",
             fields=[
-                ('worker', models.CharField(max_length=100, primary_key=True, serialize=False)),
-                ('expires_at', models.DateTimeField()),
+                ("worker", models.CharField(max_length=100, primary_key=True, serialize=False)),
+                ("expires_at", models.DateTimeField()),
             ],
         ),
         migrations.AddField(
-            model_name='spending',
-            name='worker',
-            field=models.CharField(blank=True, db_default='', default='', max_length=100),
+            model_name="spending",
+            name="worker",
+            field=models.CharField(blank=True, db_default="", default="", max_length=100),
         ),
         migrations.AddIndex(
-            model_name='spending',
-            index=models.Index(condition=models.Q(('status', 'running')), fields=['worker'], name='held_spending'),
+            model_name="spending",
+            index=models.Index(condition=models.Q(("status", "running")), fields=["worker"], name="held_spending"),
         ),
     ]

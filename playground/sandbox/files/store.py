@@ -70,22 +70,20 @@ class FileStore:
     def add(self, upload: Upload) -> File:
         sha256 = upload.digest.hexdigest()
         file = File(secrets.token_hex(6), upload.mime_type, upload.display_name, upload.received, sha256, time.time())
-        self._files[file.id] = file
-        if len(self._files) > MAX_FILES:
-            self._files.popitem(last=False)
+        self._keep(file)
         return file
 
     def get(self, file_id: str) -> File:
-        file = self._files.get(file_id)
+        file = self._find(file_id)
         if file is None or file.expires <= time.time():
             raise Refusal(f"You do not have permission to access the File {file_id[:80]} or it may not exist.", 403)
         return file
 
     def newest_first(self) -> list[File]:
-        return [file for file in reversed(self._files.values()) if file.expires > time.time()]
+        return [file for file in reversed(self._all()) if file.expires > time.time()]
 
     def delete(self, file_id: str) -> None:
-        del self._files[self.get(file_id).id]
+        self._forget(self.get(file_id).id)
 
     def resolve(self, attachment: Attachment) -> Attachment:
         """Fill in an uploaded file's type and size, or refuse it. Other attachments come back as they are."""
@@ -97,6 +95,20 @@ class FileStore:
             problem = f"The File {file.id} is not in an ACTIVE state and usage is not allowed."
             raise Refusal(problem, status="FAILED_PRECONDITION")
         return replace(attachment, mime_type=attachment.mime_type or file.mime_type, size=file.size)
+
+    def _keep(self, file: File) -> None:
+        self._files[file.id] = file
+        if len(self._files) > MAX_FILES:
+            self._files.popitem(last=False)
+
+    def _find(self, file_id: str) -> File | None:
+        return self._files.get(file_id)
+
+    def _all(self) -> list[File]:
+        return list(self._files.values())
+
+    def _forget(self, file_id: str) -> None:
+        self._files.pop(file_id, None)
 
 
 # Either protocol's views find the store at `request.app[FILES]`.

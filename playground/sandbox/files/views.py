@@ -1,5 +1,6 @@
 """The resumable upload, and files.get, files.list and files.delete."""
 
+import asyncio
 import base64
 import json
 from datetime import UTC, datetime
@@ -39,16 +40,17 @@ async def upload(request: web.Request) -> web.Response:
 
 
 async def get_file(request: web.Request) -> web.Response:
-    return web.json_response(_describe(request.app[FILES].get(request.match_info["file"]), request))
+    file = await asyncio.to_thread(request.app[FILES].get, request.match_info["file"])
+    return web.json_response(_describe(file, request))
 
 
 async def list_files(request: web.Request) -> web.Response:
-    files = request.app[FILES].newest_first()[:MAX_LISTED]
+    files = (await asyncio.to_thread(request.app[FILES].newest_first))[:MAX_LISTED]
     return web.json_response({"files": [_describe(file, request) for file in files]} if files else {})
 
 
 async def delete_file(request: web.Request) -> web.Response:
-    request.app[FILES].delete(request.match_info["file"])
+    await asyncio.to_thread(request.app[FILES].delete, request.match_info["file"])
     return web.json_response({})
 
 
@@ -70,9 +72,8 @@ async def _continue(request: web.Request, commands: set[str]) -> web.Response:
         raise Refusal("The file is empty.")
     if started.declared_size not in (None, started.received):
         raise Refusal(f"The upload has {started.received} bytes, but {started.declared_size} were declared.")
-    return web.json_response(
-        {"file": _describe(store.add(started), request)}, headers={"X-Goog-Upload-Status": "final"}
-    )
+    file = await asyncio.to_thread(store.add, started)
+    return web.json_response({"file": _describe(file, request)}, headers={"X-Goog-Upload-Status": "final"})
 
 
 async def _receive(request: web.Request, started: Upload) -> None:

@@ -35,12 +35,15 @@ class Store:
         self._in_use: WeakValueDictionary[str, Record] = WeakValueDictionary()
         self._lock = asyncio.Lock()
 
-    def __len__(self) -> int:
+    async def count(self) -> int:
         return len(self._entries)
 
     async def open(self) -> None:
         if self._folder:
             await asyncio.to_thread(self._scan, self._folder)
+
+    async def catch_up(self) -> None:
+        """Nothing else changes this store."""
 
     async def find(self, interaction_id: str) -> Record:
         async with self._lock:

@@ -44,7 +44,7 @@ class InteractionViews:
         ]
 
     async def count(self, request: web.Request) -> web.Response:
-        return web.json_response(self.counts | {"stored": len(self.store)})
+        return web.json_response(self.counts | {"stored": await self.store.count()})
 
     async def create(self, request: web.Request) -> web.StreamResponse:
         raw = await request.read()

@@ -4,7 +4,6 @@ import asyncio
 import contextvars
 import logging
 from collections.abc import Awaitable, Callable
-from pathlib import Path
 from typing import Generic, TypeVar
 
 from playground.sandbox.webhooks.shelf import Shelf
@@ -18,8 +17,8 @@ logger = logging.getLogger(__name__)
 class Agenda(Generic[T]):
     """Each item has a task of its own. The oldest make room for new ones."""
 
-    def __init__(self, kind: Callable[..., T], folder: Path | None, work: Callable[[T], Awaitable[None]]) -> None:
-        self._shelf = Shelf(kind, folder)
+    def __init__(self, shelf: Shelf[T], work: Callable[[T], Awaitable[None]]) -> None:
+        self._shelf = shelf
         self._work = work
         self._tasks: dict[str, asyncio.Task[None]] = {}
 
@@ -31,6 +30,15 @@ class Agenda(Generic[T]):
         for item_id, item in self._shelf.items.items():
             self._begin(item_id, item)
 
+    async def adopt(self) -> None:
+        for item_id, item in (await self._shelf.adopt()).items():
+            if item_id not in self._tasks:
+                self._begin(item_id, item)
+
+    async def still_has(self, item_id: str) -> bool:
+        """Another sandbox may have dropped it, or taken it over."""
+        return await self._shelf.is_ours(item_id)
+
     async def stop(self) -> None:
         tasks, self._tasks = self._tasks.values(), {}
         for task in tasks:
@@ -41,8 +49,7 @@ class Agenda(Generic[T]):
     async def add(self, item_id: str, item: T) -> None:
         if item_id in self._shelf.items:
             return
-        self._begin(item_id, item)
-        await self._shelf.put(item_id, item)
+        await asyncio.shield(self._store_and_begin(item_id, item))
         while len(self) > MAX_WAITING:
             await self.drop(next(iter(self._shelf.items)))
 
@@ -50,6 +57,11 @@ class Agenda(Generic[T]):
         if task := self._tasks.pop(item_id, None):
             task.cancel()
         await self._shelf.remove(item_id)
+
+    async def _store_and_begin(self, item_id: str, item: T) -> None:
+        await self._shelf.put(item_id, item)
+        if item_id in self._shelf.items and item_id not in self._tasks:
+            self._begin(item_id, item)
 
     def _begin(self, item_id: str, item: T) -> None:
         self._tasks[item_id] = asyncio.create_task(self._finish(item_id, item), context=contextvars.Context())
@@ -60,4 +72,6 @@ class Agenda(Generic[T]):
         except Exception:
             logger.exception("The sandbox gave up on %s", item_id)
         del self._tasks[item_id]
-        await self._shelf.remove(item_id)
+        if await self.still_has(item_id):
+            await self._shelf.remove(item_id)
+        self._shelf.items.pop(item_id, None)

@@ -11,9 +11,10 @@ from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
 
 from playground.gemini.signatures import key_signed_headers, signed_headers
 from playground.sandbox.errors import Json
+from playground.sandbox.share import Share
 from playground.sandbox.webhooks.agenda import Agenda
 from playground.sandbox.webhooks.posting import Parcel, Post, Posted
-from playground.sandbox.webhooks.shelf import Shelf
+from playground.sandbox.webhooks.shared_shelf import shelf_for
 from playground.sandbox.webhooks.webhook import ENABLED, FAILED, Webhook
 
 # Seconds before each attempt. Google goes on for a day, which nobody would wait to see.
@@ -39,10 +40,10 @@ class SigningKey:
 
 
 class Courier:
-    def __init__(self, folder: Path | None, post: Post) -> None:
-        self.webhooks = Shelf(Webhook, folder and folder / "webhooks")
-        self.deliveries = Agenda(Delivery, folder and folder / "deliveries", self._deliver)
-        self._keys = Shelf(SigningKey, folder and folder / "keys")
+    def __init__(self, place: Path | Share | None, post: Post) -> None:
+        self.webhooks = shelf_for(Webhook, place, "webhooks")
+        self.deliveries = Agenda(shelf_for(Delivery, place, "deliveries"), self._deliver)
+        self._keys = shelf_for(SigningKey, place, "keys")
         self._post = post
         self._places = asyncio.Semaphore(MAX_AT_ONCE)
 
@@ -51,6 +52,8 @@ class Courier:
         await self._keys.open()
         if "current" not in self._keys.items:
             await self._keys.put("current", SigningKey())
+        # Where sandboxes share their state, the first key that was put stands.
+        await self._keys.refresh()
         await self.deliveries.start()
 
     async def stop(self) -> None:
@@ -71,6 +74,9 @@ class Courier:
     async def _deliver(self, delivery: Delivery) -> None:
         for seconds in WAITS:
             await asyncio.sleep(seconds)
+            if not await self.deliveries.still_has(delivery.id):
+                return
+            await self.webhooks.refresh()
             try:
                 async with self._places, asyncio.timeout(ATTEMPT_SECONDS):
                     posted = await self._attempt(delivery)

@@ -12,8 +12,10 @@ from playground.gemini.signatures import envelope
 from playground.gemini.webhooks_api import EVENTS
 from playground.sandbox.errors import Json
 from playground.sandbox.interactions.record import Record
+from playground.sandbox.share import Share
 from playground.sandbox.webhooks.agenda import Agenda
 from playground.sandbox.webhooks.courier import Courier, Delivery
+from playground.sandbox.webhooks.shared_shelf import shelf_for
 from playground.sandbox.webhooks.webhook import ENABLED
 
 
@@ -27,13 +29,14 @@ class Ending:
 
 
 class Endings:
-    def __init__(self, folder: Path | None, courier: Courier) -> None:
-        self.agenda = Agenda(Ending, folder and folder / "endings", self._announce)
+    def __init__(self, place: Path | Share | None, courier: Courier) -> None:
+        self.agenda = Agenda(shelf_for(Ending, place, "endings"), self._announce)
         self._courier = courier
 
     async def expect(self, record: Record, config: Json) -> None:
         """`config` is the request's `webhook_config`."""
         event, uris = f"interaction.{record.outcome.get('status')}", config.get("uris", [])
+        await self._courier.webhooks.refresh()
         # Only a background run lasts long enough for a webhook to be registered meanwhile.
         if record.ends is None or event not in EVENTS or not (uris or record.background or self._subscribers(event)):
             return
@@ -51,6 +54,9 @@ class Endings:
         # A record goes by the wall clock, which a sleep does not.
         while (left := ending.due - time.time()) > 0:  # noqa: ASYNC110
             await asyncio.sleep(left)
+        if not await self.agenda.still_has(ending.interaction_id):
+            return
+        await self._courier.webhooks.refresh()
         delivery = partial(Delivery, body=ending.body, interaction_id=ending.interaction_id)
         for uri in ending.uris:
             await self._courier.send(delivery(_message_id(ending, uri), uri=uri))

@@ -24,6 +24,15 @@ class Shelf(Generic[T]):
         if self._folder:
             self.items = await asyncio.to_thread(self._scan, self._folder)
 
+    async def refresh(self) -> None:
+        """Nothing else changes this shelf."""
+
+    async def adopt(self) -> dict[str, T]:
+        return {}
+
+    async def is_ours(self, item_id: str) -> bool:
+        return item_id in self.items
+
     async def put(self, item_id: str, item: T) -> None:
         self.items[item_id] = item
         await asyncio.shield(self._save(item_id))

@@ -48,13 +48,13 @@ class _Load:
         )
 
 
-def claim_due(busy: Collection[Slot]) -> tuple[dict[Slot, Claim], datetime | None]:
+def claim_due(busy: Collection[Slot], worker: str = "") -> tuple[dict[Slot, Claim], datetime | None]:
     """Return the new claims, and when to look again. What lacks a slot is found when an attempt ends."""
     now, load = timezone.now(), _Load(busy)
     waiting = Delivery.objects.sendable().exclude(pk__in=[slot.delivery_id for slot in busy])
     chosen = _share_out(_candidates(waiting.filter(due_at__lte=now), load), load)
     next_due: datetime | None = waiting.filter(due_at__gt=now).aggregate(first=Min("due_at"))["first"]
-    return _claim(chosen) if chosen else {}, next_due
+    return _claim(chosen, worker) if chosen else {}, next_due
 
 
 def _candidates(due: DeliveryQuerySet, load: _Load) -> dict[Slot, Delivery]:
@@ -79,14 +79,16 @@ def _share_out(candidates: dict[Slot, Delivery], load: _Load) -> dict[Slot, Deli
 
 
 @transaction.atomic
-def _claim(chosen: dict[Slot, Delivery]) -> dict[Slot, Claim]:
+def _claim(chosen: dict[Slot, Delivery], worker: str) -> dict[Slot, Claim]:
     until = timezone.now() + CLAIM_LASTS
     webhooks = Webhook.objects.filter(pk__in={slot.webhook_id for slot in chosen}).select_related("owner")
     targets = {webhook.pk: _target(webhook) for webhook in webhooks}
     return {
         slot: Claim(delivery.pk, until, delivery.message_id, bytes(delivery.body), targets[slot.webhook_id])
         for slot, delivery in chosen.items()
-        if Delivery.objects.filter(pk=delivery.pk, due_at=delivery.due_at).update(due_at=until, stage=Stage.SENDING)
+        if Delivery.objects.filter(pk=delivery.pk, due_at=delivery.due_at).update(
+            due_at=until, stage=Stage.SENDING, worker=worker
+        )
     }
 
 

@@ -15,7 +15,7 @@ from django.utils import timezone
 from playground.core.live import layer, push, user_group
 from playground.webhooks.deliver.alarm import queue_changed
 from playground.webhooks.deliver.claiming import Slot, claim_due
-from playground.webhooks.deliver.outcomes import record, release
+from playground.webhooks.deliver.outcomes import record, release, release_orphans
 from playground.webhooks.deliver.sending import Claim, attempt
 from playground.webhooks.models import Attempt
 
@@ -28,7 +28,8 @@ LONGEST_WAIT_SECONDS = 60
 
 
 class Dispatcher:
-    def __init__(self) -> None:
+    def __init__(self, worker: str = "") -> None:
+        self._worker = worker
         self._loop = asyncio.get_running_loop()
         self._woken = asyncio.Event()
         self._is_stopping = False
@@ -39,6 +40,12 @@ class Dispatcher:
     def wake(self, **_signal: Any) -> None:
         """From any thread."""
         self._loop.call_soon_threadsafe(self._woken.set)
+
+    async def take_over(self) -> None:
+        """It also finds what a process queued and did not live to claim."""
+        if not self._is_stopping:
+            await self._in_database(release_orphans)
+            self._woken.set()
 
     def stop(self) -> None:
         self._is_stopping = True
@@ -67,7 +74,7 @@ class Dispatcher:
 
     async def _start_due(self) -> float | None:
         """Return how long to sleep, or None for until woken."""
-        claims, next_due = await self._in_database(claim_due, list(self._sending))
+        claims, next_due = await self._in_database(claim_due, list(self._sending), self._worker)
         for slot, claim in claims.items():
             task = asyncio.create_task(attempt(claim))
             task.add_done_callback(lambda _task: self._woken.set())
@@ -103,12 +110,12 @@ async def _tell_owners(slots: Iterable[Slot]) -> None:
 
 
 @asynccontextmanager
-async def delivering() -> AsyncIterator[None]:
-    dispatcher = Dispatcher()
+async def delivering(worker: str = "") -> AsyncIterator[Dispatcher]:
+    dispatcher = Dispatcher(worker)
     queue_changed.connect(dispatcher.wake)
     task = asyncio.create_task(dispatcher.run(), context=Context())
     try:
-        yield
+        yield dispatcher
     finally:
         queue_changed.disconnect(dispatcher.wake)
         dispatcher.stop()

@@ -44,6 +44,8 @@ class Delivery(models.Model):
     stage = models.CharField(max_length=10, choices=Stage, default=Stage.WAITING)
     due_at = models.DateTimeField(null=True, default=timezone.now)
     """When to try next, or None once it is over. During an attempt, when the sender's claim runs out."""
+    worker = models.CharField(max_length=100, blank=True, default="", db_default="")
+    """The process that made the last attempt."""
     failures = models.PositiveSmallIntegerField(default=0)
     """Its place in the schedule of retries."""
     is_by_hand = models.BooleanField(default=False)

@@ -5,7 +5,7 @@ from django.conf import settings
 from django.core.management import BaseCommand, CommandError, CommandParser, call_command
 from watchfiles import run_process
 
-from playground.operations.claims import data_folder_lock, listen
+from playground.operations.claims import listen, serving_lock
 from playground.operations.cli import main
 from playground.operations.management.commands.serve import DEFAULT_HOST, DEFAULT_PORT
 
@@ -24,7 +24,7 @@ class Command(BaseCommand):
             call_command(*serve)
             return
         # The reloader outlives a child that fails, so what no edit can mend is found here.
-        with listen(host, port), data_folder_lock():
+        with listen(host, port), serving_lock():
             pass
         watched = [settings.PACKAGE_DIR, settings.ROOT_DIR / "templates", settings.ROOT_DIR / "static"]
         # It would report Ctrl+C as a warning.

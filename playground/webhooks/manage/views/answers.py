@@ -4,7 +4,6 @@ import asyncio
 from collections.abc import Callable, Coroutine
 from functools import wraps
 from typing import Any
-from weakref import WeakValueDictionary
 
 from django.contrib import messages
 from django.http import HttpResponse
@@ -13,13 +12,12 @@ from django.template.response import TemplateResponse
 from django_htmx.http import HttpResponseClientRedirect
 
 from playground.accounts.requests import SignedInRequest
+from playground.core.locks import taking_turns
 from playground.gemini.errors import UpstreamError
 from playground.webhooks.manage.problems import RefusedError, verdict_on
 from playground.webhooks.models import Webhook
 
 View = Callable[..., Coroutine[Any, Any, HttpResponse]]
-
-_turns: WeakValueDictionary[object, asyncio.Lock] = WeakValueDictionary()
 
 
 def uninterrupted(view: View) -> View:
@@ -29,7 +27,7 @@ def uninterrupted(view: View) -> View:
     """
 
     async def in_turn(request: SignedInRequest, **arguments: Any) -> HttpResponse:
-        async with _turns.setdefault((request.user.pk, arguments.get("id")), asyncio.Lock()):
+        async with taking_turns(f"webhook.{request.user.pk}.{arguments.get('id')}"):
             return await view(request, **arguments)
 
     @wraps(view)
