@@ -1,21 +1,20 @@
 """`manage.py serve` on a new data folder, with a sandbox in a process of its own as its upstream."""
 
-import asyncio
 import secrets
-import sys
 import tempfile
 from collections.abc import AsyncIterator
-from contextlib import AsyncExitStack, asynccontextmanager
+from contextlib import AbstractAsyncContextManager, AsyncExitStack, asynccontextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
 import aiohttp
-import psutil
 
+from benchmarks.driver import processes
 from benchmarks.driver.script import Script
 from benchmarks.driver.tab import Tab
 from playground.connections.presets import PRESETS
-from tests.support.server import ROOT, Server
+from tests.support import services
+from tests.support.server import MANAGE, Server
 
 
 @dataclass(frozen=True)
@@ -46,49 +45,38 @@ class Stage:
         return stamps
 
     def cpu_seconds(self) -> float:
-        """Of the server and all its children, living or ended."""
-        times = [process.cpu_times() for process in self._processes()]
-        return sum(spent.user + spent.system + spent.children_user + spent.children_system for spent in times)
+        return processes.cpu_seconds(self.server.process.pid)
 
     def resident_bytes(self) -> int:
-        return sum(process.memory_info().rss for process in self._processes())
+        return processes.resident_bytes(self.server.process.pid)
 
     def stored_bytes(self) -> int:
         """The database's pages that are in use."""
+        if self.server.env.get("DATABASE_URL"):
+            return int(self.server.sql("SELECT pg_database_size(current_database())")[0][0])
         pages, free, size = (
             self.server.sql(f"PRAGMA {name}")[0][0] for name in ("page_count", "freelist_count", "page_size")
         )
         return int((pages - free) * size)
 
-    def _processes(self) -> list[psutil.Process]:
-        assert self.server.process
-        server = psutil.Process(self.server.process.pid)
-        return [server, *server.children(recursive=True)]
-
 
 @asynccontextmanager
-async def new_stage() -> AsyncIterator[Stage]:
+async def new_stage(workers: int | None = None) -> AsyncIterator[Stage]:
+    """With `workers`, that many processes serve, on PostgreSQL and Redis."""
     key, preset = secrets.token_hex(16), PRESETS["google"]
     async with AsyncExitStack() as cleanup:
         folder = Path(cleanup.enter_context(tempfile.TemporaryDirectory(prefix="playground-benchmark-")))
-        url = await cleanup.enter_async_context(_sandbox(key))
-        server = cleanup.enter_context(Server(folder / "data", {preset.key_variable: key, preset.url_variable: url}))
+        url = await cleanup.enter_async_context(sandbox_process(key))
+        env = {preset.key_variable: key, preset.url_variable: url}
+        if workers:
+            env["DATABASE_URL"] = cleanup.enter_context(services.postgres()).url
+            env["REDIS_URL"] = cleanup.enter_context(services.redis()).url
+        server = Server(folder / "data", env)
+        server.start([*MANAGE, "serve", f"--port={server.port}", f"--workers={workers or 1}"])
+        cleanup.callback(server.stop)
         sandbox = aiohttp.ClientSession(url, headers={"x-goog-api-key": key}, raise_for_status=True)
         yield Stage(server, await cleanup.enter_async_context(sandbox), cleanup)
 
 
-@asynccontextmanager
-async def _sandbox(key: str) -> AsyncIterator[str]:
-    command = [sys.executable, "-m", "playground.sandbox", "--key", key]
-    process = await asyncio.create_subprocess_exec(*command, cwd=ROOT, stdout=asyncio.subprocess.PIPE)
-    try:
-        assert process.stdout
-        url = (await process.stdout.readline()).decode().strip()
-        # Given no URL, the server would call Google.
-        if not url.startswith("http://127.0.0.1:"):
-            raise RuntimeError("The sandbox did not start.")
-        yield url
-    finally:
-        if process.returncode is None:
-            process.terminate()
-        await process.wait()
+def sandbox_process(key: str) -> AbstractAsyncContextManager[str]:
+    return processes.upstream_process("playground.sandbox", "--key", key)

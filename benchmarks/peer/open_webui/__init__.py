@@ -1,0 +1,1 @@
+"""Running Open WebUI, and using it as its pages do."""

@@ -1,0 +1,1 @@
+"""The rows of the comparison. Each measures both sides with the same code."""
