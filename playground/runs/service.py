@@ -27,6 +27,7 @@ from playground.runs.media import ReplyMedia
 from playground.runs.models import Purpose, Run, Turn
 from playground.runs.recovery import recover_orphans
 from playground.runs.stored_work import StoredWork, stored_work_of
+from playground.runs.strays import Strays
 from playground.runs.writer import Writer, save_events
 
 logger = logging.getLogger(__name__)
@@ -39,8 +40,9 @@ class Runner:
     def __init__(self, channel: str) -> None:
         self.channel = channel
         self.writer = Writer()
-        self.takeovers: list[Callable[[], Awaitable[object]]] = [self.recover]
+        self.takeovers: list[Callable[[], Awaitable[object]]] = [self._disown_strays, self.recover]
         """Beside other processes, each is called now and then to take up the work of those that are gone."""
+        self._strays = Strays(channel)
         self._lately_gone: set[str] = set()
         self._loop = asyncio.get_running_loop()
         self._active: dict[int, ActiveRun] = {}
@@ -138,6 +140,9 @@ class Runner:
                     active.wake()
             elif not (active and await active.broadcast.send_snapshot(Audience.from_key(signal["for"]), signal["to"])):
                 await layer().send(signal["to"], {"type": "run.ended", "run": signal["run"]})
+
+    async def _disown_strays(self) -> None:
+        await self.writer.write(partial(self._strays.disown, list(self._active)))
 
     async def recover(self) -> None:
         gone: set[str] = set()
