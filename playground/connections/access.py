@@ -8,10 +8,10 @@ from django.http import Http404
 
 from playground.accounts.models import User
 from playground.connections.models import Connection, Source
+from playground.core.prepared import first, prepared
 from playground.teams.models import WORKING_ROLES, Membership
 
 _PREFERENCE = ("-key_variable", F("owner").asc(nulls_last=True), "-created_at")
-# Built once, as every run starts with these queries.
 _AVAILABLE = (
     Connection.objects.filter(is_available=True).select_related("owner", "team").order_by("source", *_PREFERENCE)
 )
@@ -22,6 +22,9 @@ def usable_connections(user: User) -> QuerySet[Connection]:
     """The user's own, newest first, then their teams', then the environment's, then the sandbox."""
     teams = _WORKING_IN.filter(user=user.pk)
     return _AVAILABLE.filter(Q(owner=user.pk) | Q(team__in=teams) | Q(owner=None, team=None))
+
+
+list_usable_connections = prepared(usable_connections)
 
 
 def may_use(user: User, connection: Connection) -> bool:
@@ -47,4 +50,9 @@ def own_connection(user: User, id: UUID | str) -> Connection:
 
 def default_connection(user: User) -> Connection | None:
     """An environment connection (GEMINI_API_KEY before AIPROXY_API_KEY), else the user's newest, else a team's."""
-    return usable_connections(user).exclude(source=Source.SANDBOX).order_by(*_PREFERENCE).first()
+    return first(_preferred(user))
+
+
+@prepared
+def _preferred(user: User) -> QuerySet[Connection]:
+    return usable_connections(user).exclude(source=Source.SANDBOX).order_by(*_PREFERENCE)[:1]

@@ -11,6 +11,7 @@ from django.shortcuts import get_object_or_404
 
 from playground.accounts.models import User
 from playground.conversations.models import Conversation
+from playground.core.prepared import Row, prepared
 from playground.runs.models import Run, Turn
 from playground.teams.models import WORKING_ROLES, Membership
 
@@ -79,11 +80,11 @@ def can_edit(user: User, conversation: Conversation) -> bool:
 
 
 def readable_turn(user: User, id: int) -> Turn:
-    return _turn(_readable(user, _OF_TURN), id)
+    return _found(_readable_turns(user, id))
 
 
 def editable_turn(user: User, id: int) -> Turn:
-    return _turn(_editable(user, _OF_TURN), id)
+    return _found(_editable_turns(user, id))
 
 
 def readable_runs(user: User) -> QuerySet[Run]:
@@ -96,16 +97,22 @@ def own_runs(user: User) -> QuerySet[Run]:
 
 
 def readable_run(user: User, id: int) -> Run:
-    return _run(_readable(user, _OF_RUN), id)
+    return _found(_readable_runs(user, id))
 
 
 def editable_run(user: User, id: int) -> Run:
-    return _run(_editable(user, _OF_RUN), id)
+    return _found(_editable_runs(user, id))
 
 
-def _turn(allowed: Q, id: int) -> Turn:
-    return get_object_or_404(Turn.objects.select_related("thread__conversation").defer("content"), allowed, pk=id)
+def _found(rows: list[Row]) -> Row:
+    if not rows:
+        raise Http404
+    return rows[0]
 
 
-def _run(allowed: Q, id: int) -> Run:
-    return get_object_or_404(Run.objects.select_related("turn").defer("settings", "request"), allowed, pk=id)
+_TURNS = Turn.objects.select_related("thread__conversation").defer("content")
+_RUNS = Run.objects.select_related("turn").defer("settings", "request")
+_readable_turns = prepared(lambda user, id: _TURNS.filter(_readable(user, _OF_TURN), pk=id))
+_editable_turns = prepared(lambda user, id: _TURNS.filter(_editable(user, _OF_TURN), pk=id))
+_readable_runs = prepared(lambda user, id: _RUNS.filter(_readable(user, _OF_RUN), pk=id))
+_editable_runs = prepared(lambda user, id: _RUNS.filter(_editable(user, _OF_RUN), pk=id))

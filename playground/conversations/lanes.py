@@ -3,9 +3,11 @@
 from collections.abc import Collection
 from dataclasses import dataclass
 from string import ascii_uppercase
+from uuid import UUID
 
 from django.core.exceptions import ValidationError
 from django.db import transaction
+from django.db.models import QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
@@ -16,11 +18,13 @@ from playground.conversations.mcp_secrets import take_secrets, with_secrets
 from playground.conversations.models import Conversation, Lane, Seat
 from playground.conversations.signals import branch_grew
 from playground.core import limits
+from playground.core.prepared import first, prepared
 from playground.gemini.json_types import JsonObject
 from playground.runs.models import Run, Turn
 
 UNSENT = ("prompt", "attachments")
 LETTERS = tuple(ascii_uppercase[: limits.LANES])
+_team_of_connection = prepared(lambda id: Connection.objects.filter(pk=id).values_list("team", flat=True))
 
 
 def is_personal(name: str) -> bool:
@@ -66,6 +70,17 @@ def place_of(user: User, conversation: Conversation, letter: str = "") -> Place:
 def places_of(user: User, conversation: Conversation) -> list[Place]:
     """In every lane, the oldest first."""
     return _places(user.pk, conversation)
+
+
+def places_in_each(user: User, conversations: Collection[Conversation]) -> dict[UUID, list[Place]]:
+    """By conversation id, in two queries."""
+    by_id = {conversation.pk: conversation for conversation in conversations}
+    seats = {seat.lane_id: seat for seat in Seat.objects.filter(lane__conversation__in=by_id, user=user)}
+    places: dict[UUID, list[Place]] = {id: [] for id in by_id}
+    for lane in Lane.objects.filter(conversation__in=by_id).order_by("pk"):
+        lane.conversation = by_id[lane.conversation_id]
+        places[lane.conversation_id].append(_seated(lane, seats, user.pk))
+    return places
 
 
 def start_lane(conversation: Conversation, tip: Turn, draft: JsonObject, letter: str = "") -> Lane:
@@ -169,8 +184,7 @@ def _place(user_id: int, conversation: Conversation, letter: str = "") -> Place:
         for place in _places(user_id, conversation):
             if place.lane.letter == letter:
                 return place
-    seats = Seat.objects.filter(lane__conversation=conversation, user=user_id).select_related("lane")
-    seat = seats.order_by("-is_chosen", "pk").first()
+    seat = first(_current_seat(user_id, conversation))
     if seat is None:
         lane = conversation.lanes.earliest("pk")
         seat = Seat(lane=lane, user_id=user_id, tip_id=lane.tip_id)
@@ -178,12 +192,19 @@ def _place(user_id: int, conversation: Conversation, letter: str = "") -> Place:
     return Place(seat.lane, seat)
 
 
+@prepared
+def _current_seat(user_id: int, conversation: Conversation) -> QuerySet[Seat]:
+    seats = Seat.objects.filter(lane__conversation=conversation, user=user_id).select_related("lane")
+    return seats.order_by("-is_chosen", "pk")[:1]
+
+
 def _places(user_id: int, conversation: Conversation) -> list[Place]:
     seats = {seat.lane_id: seat for seat in Seat.objects.filter(lane__conversation=conversation, user=user_id)}
-    return [
-        Place(lane, seats.get(lane.pk) or Seat(lane=lane, user_id=user_id, tip_id=lane.tip_id))
-        for lane in conversation.lanes.order_by("pk")
-    ]
+    return [_seated(lane, seats, user_id) for lane in conversation.lanes.order_by("pk")]
+
+
+def _seated(lane: Lane, seats: dict[int, Seat], user_id: int) -> Place:
+    return Place(lane, seats.get(lane.pk) or Seat(lane=lane, user_id=user_id, tip_id=lane.tip_id))
 
 
 def _write(place: Place, changes: JsonObject) -> bool:
@@ -211,8 +232,8 @@ def _write(place: Place, changes: JsonObject) -> bool:
 
 def _is_the_teams(connection_id: str, conversation: Conversation) -> bool:
     try:
-        team_id = Connection.objects.filter(pk=connection_id).values_list("team", flat=True).first()
-    except ValidationError:
+        team_id = first(_team_of_connection(UUID(connection_id)))
+    except ValueError:
         return False
     return team_id is not None and conversation.team_id in (None, team_id)
 

@@ -7,6 +7,7 @@ from django.utils import timezone
 
 from playground.core import limits
 from playground.core.fields import PayloadField
+from playground.core.prepared import prepared
 from playground.runs.models import Thread, Turn
 from playground.teams.models import Team
 
@@ -98,3 +99,6 @@ class FirstDraft(models.Model):
 
     def __str__(self) -> str:
         return f"First draft of user {self.pk}"
+
+
+first_drafts_of = prepared(lambda user: FirstDraft.objects.filter(owner=user))

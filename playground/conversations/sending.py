@@ -12,15 +12,19 @@ from playground.accounts.models import User
 from playground.connections.models import Connection
 from playground.conversations.access import can_edit, lock_editable
 from playground.conversations.lanes import advance, move_to, place_of, start_lane
-from playground.conversations.models import Conversation, FirstDraft
+from playground.conversations.models import Conversation, first_drafts_of
 from playground.conversations.signals import branch_grew
 from playground.conversations.titles import title_for
+from playground.core.prepared import first, prepared
 from playground.gemini.json_types import JsonObject
 from playground.gemini.reply import Status
 from playground.gemini.settings import Settings
 from playground.runs.jobs import Job, Prompt, prepare_job, store_prompt
 from playground.runs.models import Run, Thread, Turn
 from playground.runs.service import start_run
+
+_locked = prepared(lambda id: Conversation.objects.select_for_update().filter(pk=id))
+_running = prepared(lambda turn: Run.objects.filter(pk=turn, status=Status.RUNNING).values("pk"))
 
 
 @dataclass(frozen=True)
@@ -49,11 +53,11 @@ def send_prompt(order: Order, conversation_id: UUID, after: Turn | None, prompt:
 
     The page chooses a new conversation's id, so that sending the same prompt twice can be told from sending two.
     """
-    if after and Run.objects.filter(pk=after.pk, status=Status.RUNNING).exists():
+    if after and _running(after):
         raise ValidationError(_("A reply is still running. Wait for it, or stop it."))
     job = prepare_job(order.user, order.connection, order.settings, after, prompt)
     with transaction.atomic():
-        conversation = Conversation.objects.select_for_update().filter(pk=conversation_id).first()
+        conversation = first(_locked(conversation_id))
         if conversation is None and after is None:
             conversation = Conversation.objects.create(
                 pk=conversation_id, owner=order.user, thread=Thread.objects.create(), title=title_for(prompt)
@@ -62,7 +66,8 @@ def send_prompt(order: Order, conversation_id: UUID, after: Turn | None, prompt:
             run = start_run(job, turn)
             start_lane(conversation, run.turn, order.draft or {})
             branch_grew.send(Conversation, conversation=conversation, prompt=turn, run=run)
-            FirstDraft.objects.filter(owner=order.user).delete()
+            if saved := first(first_drafts_of(order.user)):
+                saved.delete()
             return Sent(conversation, turn, run, extends_branch=True)
         if not conversation or not can_edit(order.user, conversation):
             raise Http404

@@ -3,7 +3,8 @@
 from typing import Any
 
 from playground.accounts.models import User
-from playground.conversations.models import Conversation, FirstDraft
+from playground.conversations.models import Conversation, first_drafts_of
+from playground.core.prepared import first
 from playground.prompts.models import Link, Prompt
 from playground.runs.models import Turn
 from playground.workbench.drafts import change_first_draft
@@ -21,7 +22,7 @@ def link(user: User, conversation: Conversation | None, prompt: Prompt) -> None:
 def linked_id(user_id: int, conversation: Conversation | None) -> str:
     if conversation:
         return str(Link.objects.filter(conversation=conversation).values_list("prompt", flat=True).first() or "")
-    saved = FirstDraft.objects.filter(owner=user_id).first()
+    saved = first(first_drafts_of(user_id))
     return str(saved.draft.get(DRAFT_KEY, "")) if saved else ""
 
 

@@ -1,14 +1,18 @@
 """What the list of conversations says of each thread: "running", "unseen", or nothing."""
 
 from playground.core.live import push
+from playground.core.prepared import prepared
 from playground.gemini.reply import Status
 from playground.runs.models import Run
 
+_THREADS = Run.objects.filter(purpose="").values_list("turn__thread_id", flat=True)
+_unseen_threads = prepared(lambda user_id: _THREADS.filter(user=user_id, is_unseen=True))
+running_threads = prepared(lambda user_id: _THREADS.filter(user=user_id, status=Status.RUNNING))
+"""A thread's id for each of a user's running replies."""
+
 
 def badges_of(user_id: int) -> dict[int, str]:
-    threads = Run.objects.filter(user=user_id, purpose="").values_list("turn__thread_id", flat=True)
-    unseen, running = threads.filter(is_unseen=True), threads.filter(status=Status.RUNNING)
-    return dict.fromkeys(unseen, "unseen") | dict.fromkeys(running, "running")
+    return dict.fromkeys(_unseen_threads(user_id), "unseen") | dict.fromkeys(running_threads(user_id), "running")
 
 
 def badge_push(run: Run) -> dict[str, str]:

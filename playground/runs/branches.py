@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from uuid import UUID
 
+from playground.core.prepared import prepared
 from playground.files.models import Attachment
 from playground.gemini.errors import Kind
 from playground.gemini.json_types import JsonObject
@@ -20,13 +21,14 @@ _HISTORY_FIELDS = (
 )
 # After any other ending, what the upstream stored may differ from what was shown.
 _WHOLE_AT_THE_UPSTREAM = (Status.COMPLETE, Status.NEEDS_ACTION, Status.TRUNCATED)
+_parents_in = prepared(lambda thread: Turn.objects.filter(thread=thread).order_by("pk").values_list("pk", "parent_id"))
 
 
 class Tree:
     """The shape of a thread, read in one query without any content."""
 
     def __init__(self, thread_id: int) -> None:
-        self._parents = dict(Turn.objects.filter(thread_id=thread_id).order_by("pk").values_list("pk", "parent_id"))
+        self._parents = dict(_parents_in(thread_id))
         self._children: defaultdict[int | None, list[int]] = defaultdict(list)
         for turn_id, parent_id in self._parents.items():
             self._children[parent_id].append(turn_id)

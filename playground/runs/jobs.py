@@ -27,9 +27,9 @@ from playground.gemini.json_types import JsonObject
 from playground.gemini.output_limits import with_output_limit
 from playground.gemini.prompts import FileOptions, Result, inline_part, linked_part, prompt_content
 from playground.gemini.protocols import ADAPTERS
-from playground.gemini.reply import Status
 from playground.gemini.seam import Message, Request, Secrets
 from playground.gemini.settings import Settings
+from playground.runs.badges import running_threads
 from playground.runs.branches import history_up_to
 from playground.runs.copies import without_address
 from playground.runs.ledger.entries import hold
@@ -231,8 +231,7 @@ def store_prompt(user: User, thread_id: int, parent: Turn | None, prompt: Prompt
 
 def store_run(job: Job, parent: Turn, worker: str) -> Run:
     """Add a running reply under `parent`. Call it in a transaction. Raises ValidationError past a limit or budget."""
-    running = Run.objects.filter(status=Status.RUNNING, user=job.user, purpose="")
-    if not job.purpose and running.count() >= limits.RUNS_AT_ONCE_PER_USER:
+    if not job.purpose and len(running_threads(job.user)) >= limits.RUNS_AT_ONCE_PER_USER:
         message = _("You have %(limit)d replies running, which is the limit. Wait for one, or stop one.")
         raise ValidationError(message, params={"limit": limits.RUNS_AT_ONCE_PER_USER})
     team_id = job.connection.team_id

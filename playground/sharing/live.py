@@ -12,12 +12,14 @@ from django.template.loader import render_to_string
 from playground.accounts.models import User
 from playground.conversations.models import Conversation
 from playground.core.live import layer, push, send_after_commit
+from playground.core.prepared import prepared
 from playground.gemini.reply import Status
 from playground.runs.models import Run, Turn
 from playground.sharing.branch import PAGE_TURNS, Stretch, branch_of, entries_after, instructions_of, last_page
 from playground.sharing.models import Link
 
 UNFINISHED = (Status.FAILED, Status.INTERRUPTED, Status.STOPPED, Status.BLOCKED, Status.TRUNCATED)
+_any_live_link = prepared(lambda id: Link.objects.filter(conversation=id, is_live=True).values("pk")[:1])
 
 
 def link_group(link_id: UUID) -> str:
@@ -42,6 +44,8 @@ def update_since(link: Link, since: int | None) -> dict[str, str]:
 
 def follow_branch(conversation: Conversation, prompt: Turn, run: Run, **signal: Any) -> None:
     """Move live links on, to the first prompt after their tip or to a retry of a tip that has no whole answer."""
+    if not _any_live_link(conversation):
+        return
     is_retried = Q(tip__parent=prompt, tip__run__status__in=UNFINISHED)
     if "answers" in prompt.content:
         # Results that the upstream refused are given again beside the first ones.

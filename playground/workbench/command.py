@@ -11,7 +11,7 @@ from django.utils.translation import gettext as _
 from django_htmx.http import replace_url, reswap, trigger_client_event
 
 from playground.accounts.requests import SignedInRequest
-from playground.connections.access import usable_connections
+from playground.connections.access import list_usable_connections
 from playground.conversations.models import Conversation
 from playground.conversations.sending import Order, Sent
 from playground.gemini.json_types import JsonObject
@@ -56,7 +56,7 @@ def conversation_of(run: Run) -> Conversation:
 
 
 def settings_form(request: SignedInRequest, data: Any) -> SettingsForm:
-    return SettingsForm(data, request.user, list(usable_connections(request.user)))
+    return SettingsForm(data, request.user, list_usable_connections(request.user))
 
 
 def refuse_conflict(request: SignedInRequest, form: SettingsForm) -> HttpResponse:

@@ -1,15 +1,18 @@
 """The form as typed, kept so that it survives a reload."""
 
 from collections.abc import Sequence
+from typing import Any
 
 from django.db import transaction
+from django.db.models import QuerySet
 from django.http import QueryDict
 
 from playground.accounts.models import User
 from playground.connections.access import default_connection
 from playground.connections.models import Connection
 from playground.conversations.lanes import UNSENT
-from playground.conversations.models import FirstDraft
+from playground.conversations.models import FirstDraft, first_drafts_of
+from playground.core.prepared import first, prepared
 from playground.gemini.facts import DEFAULT_MODEL
 from playground.gemini.json_types import JsonObject
 from playground.gemini.settings import Settings
@@ -39,13 +42,18 @@ def draft_changes(posted: QueryDict) -> JsonObject:
     return {name: value for name, value in whole_draft(posted).items() if name in changed}
 
 
-def first_draft(user: User, connections: Sequence[Connection]) -> JsonObject:
-    """What was typed into a new conversation, over the last connection and model."""
-    saved = FirstDraft.objects.filter(owner=user).first() or FirstDraft()
-    draft: JsonObject = {"model": DEFAULT_MODEL, "stream": "on"} | saved.draft
+@prepared
+def _last_run(user: User) -> QuerySet[Run, Any]:
     # A run that was imported or copied has no connection, and says nothing of what the user last chose.
     own_runs = Run.objects.filter(user=user, turn__author=user, purpose="", origin="").exclude(connection=None)
-    if last := own_runs.order_by("pk").values("connection_id", "settings", "started_at").last():
+    return own_runs.order_by("-pk").values("connection_id", "settings", "started_at")[:1]
+
+
+def first_draft(user: User, connections: Sequence[Connection]) -> JsonObject:
+    """What was typed into a new conversation, over the last connection and model."""
+    saved = first(first_drafts_of(user)) or FirstDraft()
+    draft: JsonObject = {"model": DEFAULT_MODEL, "stream": "on"} | saved.draft
+    if last := first(_last_run(user)):
         used = {"connection": str(last["connection_id"]), "model": last["settings"]["model"]}
         is_stale = (
             saved.draft and saved.saved_at < last["started_at"] and not (draft.get("prompt") or draft.get("lane"))

@@ -9,12 +9,16 @@ from django.template.loader import render_to_string
 from playground.conversations.access import can_edit, readable_conversations, readable_runs
 from playground.conversations.live import conversation_group
 from playground.core.live import push, user_group
+from playground.core.prepared import first, prepared
 from playground.gemini.json_types import JsonObject
 from playground.runs.audiences import Audience
 from playground.runs.badges import badges_of
 from playground.runs.models import Run
 from playground.runs.watching import BAD_MESSAGE, WatchingConsumer
 from playground.workbench.presence import Presence
+
+_runs_with_id = prepared(lambda user, id: readable_runs(user).defer("settings", "request").filter(pk=id))
+_conversations_with_id = prepared(lambda user, id: readable_conversations(user).filter(pk=id))
 
 
 class WorkbenchSocket(WatchingConsumer):
@@ -38,7 +42,7 @@ class WorkbenchSocket(WatchingConsumer):
             await self.close()
 
     def find_run(self, run_id: int) -> tuple[Run, Audience] | None:
-        run = readable_runs(self.user).defer("settings", "request").filter(pk=run_id).first()
+        run = first(_runs_with_id(self.user.pk, run_id))
         return (run, Audience.of_reader(self.user.pk, run)) if run else None
 
     async def receive_other(self, message: JsonObject) -> None:
@@ -82,7 +86,7 @@ class WorkbenchSocket(WatchingConsumer):
             await presence.depart()
 
     def _standing(self, conversation_id: UUID) -> JsonObject | None:
-        conversation = readable_conversations(self.user).filter(pk=conversation_id).first()
+        conversation = first(_conversations_with_id(self.user.pk, conversation_id))
         if conversation is None:
             return None
         context = {"conversation": conversation}

@@ -1,12 +1,12 @@
 """The settings column: where each control stands, and what is said beside it."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
-from django.forms import BoundField
+from django.forms import BooleanField, BoundField, ChoiceField
 from django.template.loader import render_to_string
 from django.utils.safestring import SafeString
 from django.utils.translation import get_language, gettext
@@ -18,7 +18,7 @@ from playground.workbench.forms.sections.base import Note, Section
 from playground.workbench.forms.settings import SECTIONS, SettingsForm
 
 _DRAWN_FROM_THE_PAGE = ("connection", "model", "schema")
-_untouched: dict[tuple[str, str | None], SafeString] = {}
+_untouched: dict[tuple[str, str, str, str | None], SafeString] = {}
 
 
 @dataclass(frozen=True)
@@ -28,21 +28,31 @@ class Control:
     notes: list[str]
 
     @property
-    def widget(self) -> str:
+    def widget(self) -> SafeString:
         name = self.field.name
         described_by = f"feedback-{name} help-{name}" if self.field.help_text else f"feedback-{name}"
-        return self.field.as_widget(attrs={"aria-describedby": described_by})
+        return self._drawn("widget", lambda: self.field.as_widget(attrs={"aria-describedby": described_by}))
 
-    @property
+    @cached_property
     def is_untouched(self) -> bool:
-        return not (self.field.data or self.errors or self.notes or self.field.name in _DRAWN_FROM_THE_PAGE)
+        """Blank, or holding one of a few fixed values, with nothing said beside it."""
+        field = self.field
+        if field.errors or self.errors or self.notes or field.name in _DRAWN_FROM_THE_PAGE:
+            return False
+        return not field.data or isinstance(field.field, BooleanField | ChoiceField)
 
     @property
     def untouched_html(self) -> SafeString:
+        template = "workbench/settings/_drawn_control.html"
+        return self._drawn("control", lambda: render_to_string(template, {"control": self}))
+
+    def _drawn(self, part: str, draw: Callable[[], SafeString]) -> SafeString:
         """Most controls are untouched and so the same for everyone, and drawing them is most of a page's time."""
-        key = (self.field.name, get_language())
+        if not self.is_untouched:
+            return draw()
+        key = (part, self.field.name, str(self.field.data or ""), get_language())
         if key not in _untouched:
-            _untouched[key] = render_to_string("workbench/settings/_drawn_control.html", {"control": self})
+            _untouched[key] = draw()
         return _untouched[key]
 
 

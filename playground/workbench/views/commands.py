@@ -12,6 +12,7 @@ from playground.accounts.requests import SignedInRequest
 from playground.conversations.access import editable_conversation, editable_run, editable_turn
 from playground.conversations.mocks import Mocks, calls_of
 from playground.conversations.sending import before_teammates_run, run_again, send_prompt
+from playground.core.prepared import first, prepared
 from playground.gemini.reply import Status
 from playground.gemini.variables import OPENING
 from playground.runs.audiences import Audience
@@ -34,6 +35,8 @@ from playground.workbench.forms.panel import Panel
 from playground.workbench.forms.prompt import PromptForm
 from playground.workbench.forms.results import ResultsForm, as_typed
 from playground.workbench.transcript import Page
+
+_waiting_for_results = prepared(lambda id: Run.objects.filter(pk=id, status=Status.NEEDS_ACTION))
 
 
 @require_POST
@@ -64,7 +67,7 @@ def run(request: SignedInRequest) -> HttpResponse:
     passed = None
     if after and conversation and conversation.team_id:
         after, passed = before_teammates_run(request.user, after)
-    waiting = Run.objects.filter(pk=tip, status=Status.NEEDS_ACTION).first() if tip else None
+    waiting = first(_waiting_for_results(tip)) if tip else None
     if waiting and (calls := calls_of(waiting)) and not request.POST.get("drop_calls"):
         return answer_with_messages(request, "workbench/_results.html#unanswered", form, calls=len(calls))
     prompt = prompt_form.to_prompt()

@@ -12,7 +12,7 @@ from django.views.decorators.csrf import ensure_csrf_cookie
 from django.views.decorators.http import require_GET, require_POST
 
 from playground.accounts.requests import SignedInRequest
-from playground.connections.access import usable_connection, usable_connections
+from playground.connections.access import list_usable_connections, usable_connection
 from playground.connections.catalog import model_choices, needs_refresh, refresh_models
 from playground.connections.models import Connection
 from playground.conversations.access import can_edit, readable_conversation, readable_turn
@@ -33,7 +33,7 @@ def new(request: SignedInRequest) -> HttpResponse:
     if chosen := request.GET.get("connection"):
         change_first_draft(request.user, {"connection": str(usable_connection(request.user, chosen).pk)})
         return redirect("workbench:new")
-    connections = list(usable_connections(request.user))
+    connections = list_usable_connections(request.user)
     draft = first_draft(request.user, connections)
     return _workbench(
         request, draft, connections, conversation_id=uuid.uuid4(), lane=draft.get("lane"), starters=starters()
@@ -52,7 +52,7 @@ def conversation(request: SignedInRequest, id: uuid.UUID) -> HttpResponse:
     if is_read_only:
         connections = [team_connection] if team_connection else []
     else:
-        connections = list(usable_connections(request.user))
+        connections = list_usable_connections(request.user)
     return _workbench(
         request,
         place.draft,
