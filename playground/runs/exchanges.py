@@ -7,10 +7,10 @@ from time import monotonic
 from typing import NamedTuple
 
 import httpx
-from channels.db import database_sync_to_async
 from django.utils import timezone
 
 from playground.core import limits, outbound
+from playground.core.answer_stream import read_in_batches
 from playground.gemini.errors import Failure, Kind, UpstreamError
 from playground.gemini.headers import harmless, masked, request_headers
 from playground.gemini.json_types import JsonObject
@@ -20,6 +20,7 @@ from playground.runs.events import ASIDES, Event, EventKind, Progress
 from playground.runs.jobs import Job, with_current_key
 from playground.runs.media import ReplyMedia
 from playground.runs.models import Run
+from playground.runs.patience import Patience
 
 # For calls that the upstream answers without waiting for the model.
 PROMPT_ANSWER_SECONDS = 60
@@ -32,10 +33,18 @@ class Parcel(NamedTuple):
 
 class Exchanges:
     def __init__(
-        self, run: Run, job: Job, progress: Progress, media: ReplyMedia, on_change: Callable[[], None]
+        self,
+        run: Run,
+        job: Job,
+        progress: Progress,
+        media: ReplyMedia,
+        on_change: Callable[[], None],
+        pause_seconds: Callable[[], float],
     ) -> None:
         self.job, self.progress, self.media, self.on_change = job, progress, media, on_change
+        self._pause_seconds = pause_seconds
         self._started = monotonic() - (timezone.now() - run.started_at).total_seconds()
+        self.patience = Patience(on_change)
         self._logged_characters = 0
         self._last_fetched = ""
         self._unlogged: list[Event] = []
@@ -69,7 +78,7 @@ class Exchanges:
 
     async def reread_key(self) -> None:
         """Its owner may have typed a new one while the run was waiting."""
-        self.job = await database_sync_to_async(with_current_key, thread_sensitive=False)(self.job)
+        self.job = await self.patience.see_done(with_current_key, self.job)
 
     async def _call(
         self,
@@ -92,6 +101,8 @@ class Exchanges:
         def on_answer(response: httpx.Response) -> None:
             if relay:
                 relay.on_answer(response)
+            else:
+                read_in_batches(response, self._pause_once_answering)
             answer = {"status": response.status_code, "headers": harmless(response.headers.items(), endpoint)}
             self._note(EventKind.ANSWERED, answer, is_held=kind == EventKind.FETCHED)
 
@@ -108,7 +119,7 @@ class Exchanges:
                         continue
                     self._last_fetched = text if kind == EventKind.FETCHED else ""
                     if _may_hold_media(text) and self.media.needs_storing(response, is_streamed):
-                        await database_sync_to_async(self.media.store, thread_sensitive=False)(response, is_streamed)
+                        await self.patience.see_done(self.media.store, response, is_streamed)
                         text = json.dumps(response)
                     self._log(EventKind.RECEIVED, text, response)
                     if self._logged_characters > limits.REPLY_CHARACTERS:
@@ -118,6 +129,10 @@ class Exchanges:
             self._log(EventKind.REFUSED, json.dumps(refusal))
             error.failure = self.job.shareable(error.failure)
             raise
+
+    def _pause_once_answering(self) -> float:
+        """The first words never wait."""
+        return 0 if self.progress.first_answer_ms is None else self._pause_seconds()
 
     def _note(self, kind: EventKind, facts: JsonObject, is_held: bool) -> None:
         """What is held is logged only if an event or an error follows it."""
