@@ -38,6 +38,7 @@ def test_three_lanes_over_two_turns_with_a_failure_a_diff_and_a_winner(page, ben
     expect(lane("A", 1).locator("article")).to_have_attribute("data-status", "complete")
     button(page, "Show differences").click()
     expect(page.locator(".word-diff :is(del, ins)")).to_have_text(["late", "lost"])
+    expect(page.locator(".word-diff")).to_be_visible()
     page.keyboard.press("Escape")
 
     run("What now?")

@@ -20,9 +20,7 @@ def stored(page):
 
 
 def test_a_dataset_is_started_from_a_turn_then_edited_in_two_tabs(page):
-    page.goto("/")
-    button(page, "Try the sandbox").click()
-    expect(button(page, "Try the sandbox")).to_be_hidden()
+    page.goto("/connections/sandbox/")
     ask(page, "Hello")
     button(page, "Add to a dataset").last.click()
     page.get_by_role("dialog").get_by_label("Name").fill("Greetings")

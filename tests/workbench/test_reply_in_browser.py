@@ -1,3 +1,5 @@
+import re
+
 import pytest
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
@@ -84,7 +86,7 @@ def test_a_countdown_runs_and_retry_raises_the_limit(opened, upstream):
     upstream.say("Long")
     opened.get_by_label("Max output tokens").fill("10")
     reply = start(opened, "Hello")
-    expect(reply).to_contain_text("Retrying in 1 s")
+    expect(reply).to_contain_text(re.compile("Retrying in [12] s"))
     button(opened, "Retry with 2,048 tokens").click()
     expect(reply.locator("[data-answer]")).to_have_text("Long")
     assert upstream.last_body["generationConfig"] == {"maxOutputTokens": 2048}

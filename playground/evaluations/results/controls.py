@@ -8,7 +8,7 @@ from django import forms
 from django.contrib import messages
 from django.core.exceptions import ValidationError
 from django.http import HttpResponse
-from django.shortcuts import redirect, render
+from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import gettext_lazy as _
 from django.views.decorators.http import require_http_methods, require_POST
 from django_htmx.http import HttpResponseClientRefresh
@@ -72,7 +72,7 @@ def run_again(request: SignedInRequest, id: UUID) -> HttpResponse:
 
 @require_POST
 def delete(request: SignedInRequest, id: UUID) -> HttpResponse:
-    commands.delete(editable_evaluation(request.user, id))
+    commands.delete(get_object_or_404(Evaluation.manageable(request.user), pk=id))
     messages.success(request, _("The evaluation was deleted."))
     return redirect("/evaluations/")
 

@@ -35,6 +35,7 @@ def results(request: SignedInRequest, id: UUID) -> HttpResponse:
     context = {
         "evaluation": evaluation,
         "can_edit": evaluation.can_edit(request.user),
+        "can_delete": evaluation.manageable(request.user).filter(pk=evaluation.pk).exists,
         "variants": charted(figures),
         "checks": [describe(check) for check in evaluation.checks],
         "pending": pending,

@@ -1,4 +1,4 @@
-from tests.access.rule import EDITORS, MEMBERS, Rule
+from tests.access.rule import EDITORS, MEMBERS, OWNER, Rule
 from tests.access.world import PRIVATE_WORD
 from tests.support.evaluation_results import ended_evaluation
 
@@ -20,8 +20,9 @@ RULES = {
     **{f"evaluations:{name}": Rule("GET", MEMBERS, evaluation) for name in ("results", "csv", "xlsx", "report")},
     **{
         f"evaluations:{name}": Rule("POST", EDITORS, evaluation)
-        for name in ("cancel", "retry_errors", "retry_failed", "run_again", "delete")
+        for name in ("cancel", "retry_errors", "retry_failed", "run_again")
     },
+    "evaluations:delete": Rule("POST", OWNER, evaluation),
     "evaluations:resume": [Rule(method, EDITORS, evaluation) for method in ("GET", "POST")],
     "evaluations:cell": Rule("GET", MEMBERS, cell),
     "evaluations:override": Rule("POST", EDITORS, cell, lambda world: {"verdict": "failed"}),
