@@ -7,7 +7,9 @@ from django.db import connection
 
 from tests.support.browser import launched_browser, watched_page
 from tests.support.databases import ON_POSTGRES, postgres_database
-from tests.support.server import PASSWORD, ROOT, Server, prepared_database, prepared_folder, shared_folder
+from tests.support.server import PASSWORD, ROOT, Server, migrated_database, migrated_folder, shared_folder
+
+STORING_NOTHING = {"gemini", "rendering", "sandbox", "snippets"}
 
 
 def pytest_configure():
@@ -24,9 +26,20 @@ def pytest_collection_modifyitems(items):
     for item in items:
         if "browser" in item.fixturenames:
             item.add_marker(pytest.mark.browser)
+        if _may_use_a_database(item):
+            item.add_marker(pytest.mark.database)
     result = yield
     items.sort(key=lambda item: item.get_closest_marker("browser") is not None)
     return result
+
+
+def _may_use_a_database(item):
+    if item.get_closest_marker("django_db") or {"db", "transactional_db", "server", "own_server"} & {
+        *item.fixturenames
+    }:
+        return True
+    # A Server that a test makes for itself needs a folder.
+    return "tmp_path_factory" in item.fixturenames and item.path.parent.name not in STORING_NOTHING
 
 
 @pytest.fixture(scope="session")
@@ -34,9 +47,9 @@ def django_db_setup():
     """A copy of the database that was migrated once for all workers. Both are thrown away at exit."""
     name = connection.settings_dict["NAME"]
     if ON_POSTGRES:
-        postgres_database(name, prepared_database())
+        postgres_database(name, migrated_database())
     else:
-        for file in prepared_folder().glob("playground.sqlite3*"):
+        for file in migrated_folder().glob("playground.sqlite3*"):
             shutil.copy(file, name.parent)
 
 

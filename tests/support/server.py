@@ -26,7 +26,7 @@ from tests.support.services import free_ports
 ROOT = Path(__file__).resolve().parents[2]
 MANAGE = [sys.executable, str(ROOT / "manage.py")]
 PASSWORD = "correct horse battery"
-PATIENCE_SECONDS = 90
+PATIENCE_SECONDS = 240
 
 
 def free_port():
@@ -52,7 +52,9 @@ class Server:
         if ON_POSTGRES and "DATABASE_URL" not in self.env:
             self.env["DATABASE_URL"] = database_for(self.data_dir, prepared=prepared)
         if prepared and not (self.data_dir / "files").exists():
-            shutil.copytree(prepared_folder(), self.data_dir, dirs_exist_ok=True)
+            postgres = ON_POSTGRES and bool(self.env["DATABASE_URL"])
+            shutil.copytree(migrated_folder(postgres), self.data_dir, dirs_exist_ok=True)
+            shutil.copytree(collected_folder() / "static", self.data_dir / "static", dirs_exist_ok=True)
 
     def __enter__(self):
         return self.start()
@@ -185,25 +187,43 @@ def shared_folder():
     return Path(os.environ["TEST_SHARED_FOLDER"])
 
 
-def prepared_folder(postgres=ON_POSTGRES):
-    """A data folder that a server has started in. It is made once, by whichever worker needs it first."""
-    folder = shared_folder() / ("postgres" if postgres else "sqlite")
-    done = folder.with_suffix(".done")
+def migrated_folder(postgres=ON_POSTGRES):
+    def migrate(folder):
+        url = postgres_database(_database_name(folder)) if postgres else ""
+        result = Server(folder, {"DATABASE_URL": url}, prepared=False).manage("migrate", "--skip-checks")
+        assert result.returncode == 0, result.stderr
+
+    return _made_once("postgres" if postgres else "sqlite", migrate)
+
+
+def collected_folder():
+    """Its static files are as `serve` wants them."""
+
+    def collect(folder):
+        script = "from playground.operations.static_files import collect_if_changed; collect_if_changed()"
+        result = Server(folder, {"DATABASE_URL": ""}, prepared=False).manage("shell", "--no-imports", "-c", script)
+        assert result.returncode == 0, result.stderr
+
+    return _made_once("collected", collect)
+
+
+def _made_once(name, make):
+    """By whichever worker needs it first."""
+    folder = shared_folder() / name
     with FileLock(folder.with_suffix(".lock")):
-        if not done.exists():
-            url = postgres_database(_database_name(folder)) if postgres else ""
-            Server(folder, {"DATABASE_URL": url}, prepared=False).start().stop()
+        if not (done := folder.with_suffix(".done")).exists():
+            make(folder)
             done.touch()
     return folder
 
 
 def database_for(data_dir, *, prepared=True):
     """The URL of that folder's own database in the shared PostgreSQL."""
-    return postgres_database(_database_name(data_dir), prepared_database() if prepared else "template1")
+    return postgres_database(_database_name(data_dir), migrated_database() if prepared else "template1")
 
 
-def prepared_database():
-    return _database_name(prepared_folder(postgres=True))
+def migrated_database():
+    return _database_name(migrated_folder(postgres=True))
 
 
 def _database_name(data_dir):
