@@ -14,6 +14,7 @@ from playground.core.turnstile import Turnstile
 from playground.evaluations.results import routing as evaluations
 from playground.gateway.serving.app import Api
 from playground.operations.lifespan import lifespan
+from playground.operations.monitoring.sockets import CountedSockets
 from playground.operations.origin import SameOriginOnly
 from playground.operations.static_files import with_static_files
 from playground.presenting import routing as presenting
@@ -33,6 +34,6 @@ application = ProtocolTypeRouter(
     {
         "lifespan": lifespan,
         "http": Api(with_static_files(BodyLimit(Turnstile(django_application)))),
-        "websocket": SameOriginOnly(AuthMiddlewareStack(URLRouter(socket_routes))),
+        "websocket": SameOriginOnly(AuthMiddlewareStack(CountedSockets(URLRouter(socket_routes)))),
     }
 )

@@ -1,6 +1,10 @@
 from django.urls import include, path
 
+from playground.operations.deleting import views as deleting
+from playground.operations.monitoring import views as monitoring
 from playground.operations.views import health
+
+handler500 = "playground.operations.failures.server_error"
 
 urlpatterns = [
     path("", include("playground.workbench.urls")),
@@ -29,4 +33,7 @@ urlpatterns = [
     path("webhooks/", include("playground.webhooks.urls")),
     path("schemas/", include("playground.schemas.urls")),
     path("healthz", health, name="health"),
+    path("readyz", monitoring.ready, name="ready"),
+    path("metrics", monitoring.metrics, name="metrics"),
+    path("accounts/people/<int:user_id>/delete/", deleting.delete, name="delete_account"),
 ]

@@ -44,7 +44,7 @@ def deactivate(actor: User, user: User) -> None:
 @transaction.atomic
 def reactivate(actor: User, user: User) -> None:
     lock_administrators(actor)
-    if User.objects.filter(pk=user.pk, is_active=False).update(is_active=True):
+    if User.objects.filter(pk=user.pk, is_active=False, is_deleted=False).update(is_active=True):
         record(actor, Action.ACCOUNT_REACTIVATED, user=user.username)
 
 

@@ -54,7 +54,7 @@ def _administrators_only(
 @_administrators_only
 def overview(request: SignedInRequest) -> HttpResponse:
     search = SearchForm(request.GET)
-    people = User.objects.order_by(Lower("username"), "pk")
+    people = User.objects.filter(is_deleted=False).order_by(Lower("username"), "pk")
     if not search.is_valid():
         people = people.none()
     elif words := search.cleaned_data["q"]:
@@ -66,13 +66,13 @@ def overview(request: SignedInRequest) -> HttpResponse:
 @require_safe
 @_administrators_only
 def person(request: SignedInRequest, user_id: int) -> HttpResponse:
-    return _person_page(request, get_object_or_404(User, pk=user_id))
+    return _person_page(request, get_object_or_404(User, pk=user_id, is_deleted=False))
 
 
 @require_POST
 @_administrators_only
 def change_person(request: SignedInRequest, user_id: int) -> HttpResponse:
-    account = get_object_or_404(User, pk=user_id)
+    account = get_object_or_404(User, pk=user_id, is_deleted=False)
     if request.POST.get("change") not in _CHANGES:
         raise Http404
     change, done = _CHANGES[request.POST["change"]]
@@ -89,7 +89,7 @@ def change_person(request: SignedInRequest, user_id: int) -> HttpResponse:
 @require_POST
 @_administrators_only
 def issue_reset_link(request: SignedInRequest, user_id: int) -> HttpResponse:
-    account = get_object_or_404(User, pk=user_id)
+    account = get_object_or_404(User, pk=user_id, is_deleted=False)
     try:
         path = reset_links.issue(request.user, account)
     except ValidationError as refusal:

@@ -7,6 +7,8 @@ from django.db.models.functions import Lower
 
 class User(AbstractUser):
     deactivations = models.PositiveIntegerField(default=0, db_default=0, editable=False)
+    is_deleted = models.BooleanField(default=False, db_default=False, editable=False)
+    """Only a nameless row is left, as the author of what the account added to others' conversations."""
 
     class Meta(AbstractUser.Meta):
         indexes = [models.Index(Lower("username"), name="user_by_lower_name")]

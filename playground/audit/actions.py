@@ -33,6 +33,7 @@ class Action(models.TextChoices):
     ACCOUNT_CREATED_BY_PROVIDER = "account.created_by_provider", _("got an account by signing in with %(provider)s")
     ACCOUNT_DEACTIVATED = "account.deactivated", _("deactivated the account %(user)s")
     ACCOUNT_REACTIVATED = "account.reactivated", _("reactivated the account %(user)s")
+    ACCOUNT_DELETED = "account.deleted", _("deleted the account %(user)s")
     ADMINISTRATOR_MADE = "administrator.made", _("made %(user)s an administrator")
     ADMINISTRATOR_UNMADE = "administrator.unmade", _("removed %(user)s as an administrator")
     RESET_LINK_ISSUED = "reset_link.issued", _("issued a password-reset link for %(user)s")

@@ -1,9 +1,12 @@
+import json
 import logging
 import re
 import traceback
+from datetime import UTC, datetime
 from typing import Any
 
 from django.db import OperationalError
+from django.utils.module_loading import import_string
 
 from playground.core.body_limit import INBOX_PATH
 
@@ -21,6 +24,24 @@ class DiscreetFormatter(logging.Formatter):
 
     def formatException(self, exc_info: Any) -> str:
         return "".join(_describe(exc_info[1], seen=set())).rstrip()
+
+
+class JsonFormatter(logging.Formatter):
+    """One object a line. Its message is what `inner` makes of the record, so it hides all that that hides."""
+
+    def __init__(self, inner: str) -> None:
+        super().__init__()
+        self._inner: logging.Formatter = import_string(inner)()
+
+    def format(self, record: logging.LogRecord) -> str:
+        line = {
+            "time": datetime.fromtimestamp(record.created, UTC).isoformat(timespec="milliseconds"),
+            "level": record.levelname,
+            "logger": record.name,
+            "process": record.process,
+            "message": self._inner.format(record),
+        }
+        return json.dumps(line | getattr(record, "facts", {}), default=str)
 
 
 def _describe(error: BaseException | None, seen: set[int]) -> list[str]:

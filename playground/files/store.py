@@ -18,6 +18,7 @@ from django.utils.translation import gettext as _
 
 from playground.accounts.models import User
 from playground.core import limits
+from playground.files.holds import are_files_held
 from playground.files.images import DECODERS, Picture, read_picture
 from playground.files.media_types import TEXT, Kind, essence_of, extension_for, extension_of, kind_of
 from playground.files.models import Attachment, Content
@@ -104,7 +105,7 @@ def delete_attachments(attachments: QuerySet[Attachment]) -> None:
     """Also removes the bytes that no other attachment has, once the caller's transaction has committed."""
     with transaction.atomic():
         for digest in set(attachments.values_list("digest", flat=True)) - {""}:
-            transaction.on_commit(partial(_remove_if_unused, digest), robust=True)
+            transaction.on_commit(partial(remove_if_unused, digest), robust=True)
         attachments.delete()
 
 
@@ -149,9 +150,9 @@ def _lock(digest: str) -> Content:
 
 
 @transaction.atomic
-def _remove_if_unused(digest: str) -> None:
+def remove_if_unused(digest: str) -> None:
     content = _lock(digest)
-    if not Attachment.objects.filter(digest=digest).exists():
+    if not Attachment.objects.filter(digest=digest).exists() and not are_files_held():
         default_storage.delete(thumbnail_path(digest))
         default_storage.delete(content_path(clean_copy_name(digest)))
         default_storage.delete(content_path(digest))

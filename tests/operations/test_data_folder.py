@@ -6,6 +6,7 @@ from django.core.exceptions import ImproperlyConfigured
 from django.db import connection
 
 from playground.core.data_folder import DataFolder
+from tests.support.databases import only_on_sqlite
 
 
 def test_racing_starts_agree_on_keys_that_last(tmp_path):
@@ -19,7 +20,7 @@ def test_racing_starts_agree_on_keys_that_last(tmp_path):
 def test_a_key_added_in_an_editor_comes_first(tmp_path):
     [old] = DataFolder(tmp_path).encryption_keys
     (tmp_path / "encryption-keys").write_bytes(f"\ufeffnew \r\n\r\n{old}".encode())
-    assert DataFolder(tmp_path).encryption_keys == ["new", old]
+    assert list(DataFolder(tmp_path).encryption_keys) == ["new", old]
 
 
 @pytest.mark.parametrize(("contents", "mode"), [([], 0o700), (["notes.txt"], 0o755)])
@@ -37,6 +38,7 @@ def test_an_unusable_folder_names_the_variable(tmp_path):
         DataFolder(tmp_path / "file" / "data")
 
 
+@only_on_sqlite("PostgreSQL's connections are in psycopg's pool.")
 @pytest.mark.parametrize(("statement", "reused"), [("SELECT 1", True), ("BEGIN", False)])
 def test_a_database_connection_passes_to_the_next_thread_unless_a_transaction_is_open(
     transactional_db, statement, reused

@@ -1,0 +1,1 @@
+"""Deleting accounts, and what nothing refers to."""

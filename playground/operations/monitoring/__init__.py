@@ -1,0 +1,1 @@
+"""Readiness, metrics and the log of runs."""
