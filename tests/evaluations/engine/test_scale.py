@@ -6,6 +6,7 @@ from playground.evaluations.models import Case, Cell, Evaluation
 from playground.runs.badges import badges_of
 from playground.runs.models import Thread
 from playground.workbench.drafts import first_draft
+from tests.support.databases import only_on_sqlite
 from tests.support.evaluation_engine import made
 
 
@@ -23,6 +24,7 @@ def test_a_large_evaluation_is_gone_at_once_and_purged_a_little_at_a_time(owner,
     assert [model.objects.count() for model in (Evaluation, Case, Cell, Thread)] == [1, 1, 1, 1]
 
 
+@only_on_sqlite("It reads SQLite's query plans. PostgreSQL uses no index on tables this small.")
 @pytest.mark.parametrize(
     ("read", "indexes"),
     [
