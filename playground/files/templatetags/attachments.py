@@ -1,5 +1,9 @@
+from functools import cache
+
 from django import template
 from django.urls import reverse
+from django.utils.safestring import SafeString
+from django.utils.translation import get_language
 
 from playground.core import limits
 from playground.files.models import Attachment
@@ -33,5 +37,10 @@ def attachment_limits() -> dict[str, int]:
 
 
 @register.simple_tag
-def attachment_url_form() -> UrlForm:
-    return UrlForm()
+def attachment_url_form() -> SafeString:
+    return _blank_url_form(get_language())
+
+
+@cache
+def _blank_url_form(language: str | None) -> SafeString:
+    return UrlForm().render()
