@@ -17,7 +17,7 @@ from playground.runs.branches import files_of
 from playground.runs.copies import copied_reply, copied_settings
 from playground.runs.jobs import Prompt
 from playground.runs.models import Origin, Run, Turn, TurnFile
-from playground.runs.written import ROWS_AT_ONCE, store_written, written_run
+from playground.runs.written import ROWS_AT_ONCE, store_parents, store_written, written_run
 from playground.schemas.verdict import judge
 
 _CARRIED_TURN_FIELDS = ("author_id", "role", "protocol", "content", "is_mocked", "created_at")
@@ -72,7 +72,7 @@ class Graft:
         parent_id = self.parent_id
         for turn in self.turns:
             turn.parent_id, parent_id = parent_id, turn.pk
-        Turn.objects.bulk_update(self.turns, ["parent"], ROWS_AT_ONCE)
+        store_parents(self.turns)
         store_written(self.runs)
         TurnFile.objects.bulk_create(self._files, ROWS_AT_ONCE)
 

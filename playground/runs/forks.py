@@ -12,6 +12,7 @@ from playground.gemini.reply import Status
 from playground.runs.copies import copied_body, copied_events, copied_reply, copied_settings, with_file_ids
 from playground.runs.events import Event, Progress, pack, unpack
 from playground.runs.models import Bill, EventLog, Run, Thread, Turn, TurnFile
+from playground.runs.written import store_parents
 
 # A field that is not named here starts afresh, as all that ties a run to an upstream or a process must.
 _TURN_FIELDS = ["author_id", "byline", "role", "protocol", "is_mocked", "created_at"]
@@ -54,7 +55,7 @@ class ThreadCopy:
         Turn.objects.bulk_create(self._turns.values(), _ROWS_AT_ONCE)
         for turn_id, parent_id in self._parents.items():
             self._turns[turn_id].parent = self._turns[parent_id]
-        Turn.objects.bulk_update([self._turns[turn_id] for turn_id in self._parents], ["parent"], _ROWS_AT_ONCE)
+        store_parents([self._turns[turn_id] for turn_id in self._parents])
         Run.objects.bulk_create(self._runs, _ROWS_AT_ONCE)
         EventLog.objects.bulk_create(
             (EventLog(run_id=log.run.pk, packed=log.packed) for log in self._logs), _ROWS_AT_ONCE

@@ -2,7 +2,10 @@
 
 from collections.abc import Sequence
 
+from django.db.models import F
+
 from playground.accounts.models import User
+from playground.core.bulk import update_rows
 from playground.gemini.json_types import JsonObject
 from playground.gemini.reply import Status
 from playground.gemini.settings import JSON_TYPE, Settings
@@ -37,6 +40,14 @@ def written_run(
         status=Status(status).value,
         failure=failure,
     )
+
+
+def store_parents(turns: Sequence[Turn]) -> None:
+    """Of turns that were stored in bulk. Nearly each follows the one before it, and one update does for all those."""
+    in_a_row = [turn.pk for turn in turns if turn.parent_id == turn.pk - 1]
+    for at in range(0, len(in_a_row), ROWS_AT_ONCE):
+        Turn.objects.filter(pk__in=in_a_row[at : at + ROWS_AT_ONCE]).update(parent=F("pk") - 1)
+    update_rows([turn for turn in turns if turn.parent_id not in (None, turn.pk - 1)], ["parent"])
 
 
 def store_written(runs: Sequence[Run]) -> None:

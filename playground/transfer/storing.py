@@ -2,14 +2,12 @@
 
 from collections.abc import Sequence
 
-from django.db.models import F
-
 from playground.accounts.models import User
-from playground.conversations.lanes import start_lane
-from playground.conversations.models import Conversation
+from playground.conversations.lanes import unsaved_place
+from playground.conversations.models import Conversation, Lane, Seat
 from playground.conversations.signals import turns_added
 from playground.runs.models import Thread, Turn, TurnFile
-from playground.runs.written import ROWS_AT_ONCE, store_written
+from playground.runs.written import ROWS_AT_ONCE, store_parents, store_written
 from playground.transfer.plans import Plan
 
 
@@ -30,23 +28,19 @@ def store_plans(user: User, plans: Sequence[Plan]) -> list[Conversation]:
         ),
         ROWS_AT_ONCE,
     )
-    for plan, conversation in zip(plans, conversations, strict=True):
-        start_lane(conversation, plan.turns[plan.tip or 0], plan.draft)
+    places = [
+        unsaved_place(conversation, plan.turns[plan.tip or 0].pk, plan.draft, "")
+        for plan, conversation in zip(plans, conversations, strict=True)
+    ]
+    Lane.objects.bulk_create((place.lane for place in places), ROWS_AT_ONCE)
+    Seat.objects.bulk_create((place.seat for place in places), ROWS_AT_ONCE)
+    for conversation in conversations:
         turns_added.send(Conversation, thread_id=conversation.thread_id)
     return conversations
 
 
 def _link_turns(plans: Sequence[Plan]) -> None:
-    """Nearly every turn follows the one that was stored before it, and a plain update of those is far cheaper."""
-    in_a_row, others = [], []
     for plan in plans:
         for turn, parent in zip(plan.turns, plan.parents, strict=True):
-            if parent is not None:
-                turn.parent_id = plan.turns[parent].pk
-                if turn.parent_id == turn.pk - 1:
-                    in_a_row.append(turn.pk)
-                else:
-                    others.append(turn)
-    for at in range(0, len(in_a_row), ROWS_AT_ONCE):
-        Turn.objects.filter(pk__in=in_a_row[at : at + ROWS_AT_ONCE]).update(parent=F("pk") - 1)
-    Turn.objects.bulk_update(others, ["parent"], ROWS_AT_ONCE)
+            turn.parent_id = None if parent is None else plan.turns[parent].pk
+    store_parents([turn for plan in plans for turn in plan.turns])

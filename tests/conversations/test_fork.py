@@ -155,6 +155,8 @@ def test_more_turns_take_no_more_queries(shared, owner):
             fork_conversation(shared.viewer, shared.conversation)
         return len(made)
 
+    for _ in range(2):
+        add_reply(add_prompt(shared.thread, shared.reply, owner))
     before = queries()
     for _ in range(10):
         add_reply(add_prompt(shared.thread, shared.reply, owner))

@@ -20,7 +20,7 @@ from playground.conversations.signals import turns_added
 from playground.files.models import Attachment
 from playground.files.store import copy_attachments, delete_attachments, store_unchanged
 from playground.runs.models import EventLog, Run, Thread, Turn, TurnFile
-from playground.runs.written import ROWS_AT_ONCE
+from playground.runs.written import ROWS_AT_ONCE, store_parents
 from playground.transfer.archive.checking import CheckedConversation, CheckedLane, CheckedTurn
 
 OpenFile = Callable[[str, str], AbstractContextManager[IO[bytes]]]
@@ -117,7 +117,7 @@ def _save_turns(thread: Thread, batch: Sequence[CheckedTurn]) -> None:
     Turn.objects.bulk_create(each.turn for each in batch)
     for each in batch:
         each.turn.parent_id = each.parent.turn.pk if each.parent else None
-    Turn.objects.bulk_update([each.turn for each in batch if each.parent], ["parent"])
+    store_parents([each.turn for each in batch])
     Run.objects.bulk_create(each.run for each in batch if each.run)
     EventLog.objects.bulk_create(EventLog(run_id=each.turn.pk, packed=each.packed_events) for each in batch if each.run)
     TurnFile.objects.bulk_create(TurnFile(turn=each.turn, attachment=file) for each in batch for file in each.files)
