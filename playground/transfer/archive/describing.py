@@ -5,21 +5,19 @@ from collections.abc import Mapping
 from datetime import UTC, datetime
 from uuid import UUID
 
-from django.db.models import F
-
 from playground.accounts.models import User
 from playground.connections.access import usable_connections
-from playground.conversations.lanes import Place, places_of
-from playground.conversations.models import Conversation
+from playground.conversations.lanes import Place
 from playground.files.forms import attachments_in_order
 from playground.files.models import Attachment
 from playground.gemini.json_types import JsonObject, without_unset
 from playground.gemini.reply import Status
 from playground.runs.copies import copied_body, copied_settings, with_file_ids
 from playground.runs.events import Progress
-from playground.runs.forks import copied_connection_name, copied_output, replies_so_far
-from playground.runs.models import Run, Turn, TurnFile
+from playground.runs.forks import copied_connection_name, copied_output
+from playground.runs.models import Run, Turn
 from playground.transfer.archive.format import FROM_A_MODEL, HEADER, MARKS, MILLISECONDS, TOKENS, portable_form
+from playground.transfer.archive.loading import Loaded
 
 
 class Describer:
@@ -29,34 +27,22 @@ class Describer:
         self._user = user
         self._connections = dict(usable_connections(user).values_list("pk", "name"))
 
-    def describe(self, conversation: Conversation) -> JsonObject | None:
-        """None if it has just been deleted."""
-        # In this order, whatever a lane or a turn names has been stored by the time that it is read.
-        places = places_of(self._user, conversation)
-        rows = Turn.objects.filter(thread=conversation.thread_id).select_related("run__log").order_by("pk")
-        turns = list(rows.annotate(username=F("author__username")))
-        running = replies_so_far(turns)
-        links = list(TurnFile.objects.filter(turn__thread=conversation.thread_id).select_related("attachment"))
-        if not places or not turns:
-            return None
-
+    def describe(self, loaded: Loaded) -> JsonObject:
+        conversation, places, turns, held = loaded.conversation, loaded.places, loaded.turns, loaded.files
         current = min(places, key=lambda place: (not place.seat.is_chosen, not place.seat.pk, place.seat.pk))
         unsent_files = attachments_in_order(self._user, current.draft.get("attachments", []))
         numbers = {turn.pk: number for number, turn in enumerate(turns, 1)}
-        held: dict[int, list[Attachment]] = {turn.pk: [] for turn in turns}
-        for link in links:
-            held.get(link.turn_id, []).append(link.attachment)
         files = {str(file.pk): file for each in (*held.values(), unsent_files) for file in each}
         ids = {id: str(UUID(int=number)) for number, id in enumerate(files, 1)}
 
         described = [
-            {"id": numbers[turn.pk], "parent": numbers.get(turn.parent_id or 0), "author": turn.username or turn.byline}
-            | self._turn(turn, running.get(turn.pk), ids)
+            {"id": numbers[turn.pk], "parent": numbers.get(turn.parent_id or 0), "author": loaded.authors[turn.pk]}
+            | self._turn(turn, loaded.running.get(turn.pk), ids)
             | {"files": [ids[str(file.pk)] for file in held[turn.pk]]}
             for turn in turns
         ]
         unsent = {"prompt": current.draft.get("prompt", ""), "files": [ids[str(file.pk)] for file in unsent_files]}
-        shelving = conversation.shelvings.filter(user=self._user).first()
+        shelving = loaded.shelving
         return HEADER | {
             "title": conversation.title,
             "created_at": _time(conversation.created_at),

@@ -8,19 +8,20 @@ from playground.conversations.models import Conversation
 from playground.gemini.json_types import JsonObject
 from playground.transfer.archive.describing import Describer
 from playground.transfer.archive.format import CONVERSATIONS, FILES, HEADER, MANIFEST
+from playground.transfer.archive.loading import load_each
 from playground.transfer.zip_stream import ZipStream, file_stem
 
 
 def archive_of(user: User, conversations: Iterable[Conversation]) -> Iterator[bytes]:
-    """A zip, piece by piece. One conversation is in memory at a time, and no file ever is."""
+    """A zip, piece by piece. One long conversation or a few short ones are in memory, and no file ever is."""
     stream, describer = ZipStream(), Describer(user)
     yield from stream.add(MANIFEST, _encoded(HEADER | {"exported_at": timezone.now().isoformat(timespec="seconds")}))
-    for number, conversation in enumerate(conversations, 1):
-        if described := describer.describe(conversation):
-            name = f"{CONVERSATIONS}{number:06}-{file_stem(conversation.title)}.json"
-            yield from stream.add(name, _encoded(described))
-            for digest in (file["sha256"] for file in described["files"] if "sha256" in file):
-                yield from stream.add_stored(f"{FILES}{digest}", digest)
+    for number, loaded in enumerate(load_each(user, conversations), 1):
+        described = describer.describe(loaded)
+        name = f"{CONVERSATIONS}{number:06}-{file_stem(loaded.conversation.title)}.json"
+        yield from stream.add(name, _encoded(described))
+        for digest in (file["sha256"] for file in described["files"] if "sha256" in file):
+            yield from stream.add_stored(f"{FILES}{digest}", digest)
     yield stream.close()
 
 
