@@ -5,6 +5,8 @@ import unicodedata
 from collections.abc import Iterable, Iterator, Sequence
 
 from django.core.exceptions import ValidationError
+from django.db.models import TextField, Value
+from django.db.models.functions import Concat, Left, Length
 from django.utils.translation import gettext as _
 
 from playground.core import limits
@@ -36,10 +38,9 @@ def check_names(names: Sequence[str]) -> None:
 
 def add_columns(dataset: Dataset, names: Sequence[str]) -> None:
     _name(dataset, [*dataset.columns, *names])
-    for rows in _in_batches(dataset):
-        for row in rows:
-            row.cells += [""] * len(names)
-        save_rows(rows)
+    # The stored list is lengthened as text, in one statement: other writers would wait seconds for a loop over rows.
+    opened = Left("cells", Length("cells") - 1, output_field=TextField())
+    dataset.rows.update(cells=Concat(opened, Value(',""' * len(names) + "]"), output_field=TextField()))
 
 
 def rename_column(dataset: Dataset, index: int, name: str) -> None:

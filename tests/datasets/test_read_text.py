@@ -142,6 +142,7 @@ def test_a_refusal_names_the_cause(text, message):
         ("DATASET_EMPTY_ROWS", lambda size: "a\nx\n" + "\n" * size, "empty rows"),
         ("DATASET_COLUMNS", lambda size: "a," * size + "\n" + "1," * size, "Line 1 has more than 20 columns"),
         ("DATASET_COLUMNS", lambda size: json.dumps(dict.fromkeys(range(size), 1)), "more than 20 columns"),
+        ("DATASET_JSON_ROW_CHARACTERS", lambda size: '{"a":1}\n{"a":"' + "x" * (size - 8) + '"}', "line 2 is longer"),
         ("CELL_CHARACTERS", lambda size: "a\n" + "x" * size, "line 2 is longer than 20"),
     ],
 )
@@ -167,3 +168,13 @@ def test_any_text_gives_a_whole_table_or_a_message(text, header, skip):
         columns, *rows = read(text, encoding="utf-8", header=header, skip=skip)
         assert len(set(columns)) == len(columns) > 0
         assert {len(row) for row in rows} == {len(columns)}
+
+
+def test_a_long_json_file_is_read_whole_and_a_late_mistake_keeps_its_line():
+    rows = [[str(number), "é" * (number % 900)] for number in range(6000)]
+    lines = [json.dumps({"id": id, "text": text}, ensure_ascii=False) for id, text in rows]
+    assert read("\n".join(lines)) == [["id", "text"], *rows]
+
+    lines[400] = '{"id": oops}'
+    with pytest.raises(UnreadableError, match="Line 401 is not valid JSON at character 8"):
+        read("\n".join(lines))

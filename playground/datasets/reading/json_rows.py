@@ -7,6 +7,7 @@ from typing import Any
 
 from django.utils.translation import gettext as _
 
+from playground.core import limits
 from playground.datasets.reading import bounds
 from playground.datasets.reading.layout import lay_out
 from playground.datasets.reading.names import column_names
@@ -30,6 +31,34 @@ class _Object(list[tuple[str, Any]]):
 _DECODER = json.JSONDecoder(
     parse_int=_Number, parse_float=_Number, parse_constant=_Number, object_pairs_hook=_Object, strict=False
 )
+
+
+class _RowDecoder:
+    """Shows the decoder little more than one row's worth of the text, as nothing can interrupt it."""
+
+    _SPARE = 100_000
+
+    def __init__(self, text: str) -> None:
+        self._text, self._window, self._offset = text, "", 0
+
+    def decode(self, start: int, line: int) -> tuple[Any, int]:
+        """The value that starts there, and where it ends."""
+        most = limits.DATASET_JSON_ROW_CHARACTERS
+        if not self._window or start - self._offset > self._SPARE:
+            self._offset, self._window = start, self._text[start : start + most + 2 * self._SPARE]
+        try:
+            value, end = _DECODER.raw_decode(self._window, start - self._offset)
+        except json.JSONDecodeError as error:
+            is_cut = self._offset + len(self._window) < len(self._text)
+            if not (is_cut and (self._offset + error.pos - start > most or error.msg.startswith("Unterminated"))):
+                raise json.JSONDecodeError(error.msg, self._text, self._offset + error.pos) from None
+        else:
+            if self._offset + end - start <= most:
+                return value, self._offset + end
+        raise UnreadableError(
+            _("The row on line %(line)s is longer than %(limit)s characters. Shorten or split it.")
+            % {"line": line, "limit": f"{most:,}"}
+        )
 
 
 def read_json(text: str, choices: Choices, found: Findings) -> Table:
@@ -57,12 +86,12 @@ def read_json(text: str, choices: Choices, found: Findings) -> Table:
 def _values(text: str, found: Findings) -> Iterator[tuple[int, Any]]:
     start, end = _span_of_rows(text)
     found.format = "JSON" if start else "JSONL"
-    line, counted = 1, 0
+    line, counted, decoder = 1, 0, _RowDecoder(text)
     while (start := _skip(text, start)) < end:
         line += text.count("\n", counted, start)
         counted = start
         try:
-            value, start = _DECODER.raw_decode(text, start)
+            value, start = decoder.decode(start, line)
         except json.JSONDecodeError as error:
             # A line that is left open is noticed only on the next one.
             if found.format == "JSONL" and error.lineno > line and text[counted + 1 : counted + 2] != "\n":
