@@ -1,4 +1,4 @@
-"""Seeded replies, patched by the page's own script, end as a fresh render does: for every audience, joining anywhere."""
+"""Seeded replies, patched by the page's own script, end as a fresh render does, whoever joins and when."""
 
 import json
 from random import Random
