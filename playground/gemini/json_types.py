@@ -12,15 +12,19 @@ NESTING_LEVELS = 128
 _COUNTED_CHARACTERS = 100_000
 
 
+class TooDeepError(ValueError):
+    pass
+
+
 def parse_json(text: str, object_pairs_hook: Callable[[list[tuple[str, Any]]], Any] | None = None) -> Any:
     """Raises ValueError if the text is not JSON, or is nested too deeply."""
     try:
         value = json.loads(text, object_pairs_hook=object_pairs_hook)
     except RecursionError:
-        raise ValueError("Nested too deeply") from None
+        raise TooDeepError("Nested too deeply") from None
     may_be_deep = len(text) > _COUNTED_CHARACTERS or text.count("{") + text.count("[") > NESTING_LEVELS
     if may_be_deep and is_too_deep(value):
-        raise ValueError("Nested too deeply")
+        raise TooDeepError("Nested too deeply")
     return value
 
 

@@ -14,7 +14,7 @@ from playground.gemini.errors import Failure, Kind, UpstreamError, is_error, rea
 from playground.gemini.extra import hide_headers
 from playground.gemini.headers import request_headers
 from playground.gemini.json_array import ArrayReader
-from playground.gemini.json_types import JsonObject, parse_json
+from playground.gemini.json_types import NESTING_LEVELS, JsonObject, TooDeepError, parse_json
 from playground.gemini.sse import EventReader
 
 # Google closes a stream after 20 minutes, and sooner unless it is told how long we wait.
@@ -89,6 +89,8 @@ def _read_event(text: str, endpoint: Endpoint, is_last: bool = False) -> Iterato
     text = endpoint.scrub_output(text)
     try:
         parsed = parse_json(text)
+    except TooDeepError:
+        raise UpstreamError(Failure(Kind.UNREADABLE, f"One event is more than {NESTING_LEVELS} levels deep.")) from None
     except ValueError as error:
         if is_last and isinstance(error, json.JSONDecodeError) and text.startswith(("{", "[")):
             raise UpstreamError(Failure(Kind.CUT)) from None
