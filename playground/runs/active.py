@@ -33,6 +33,7 @@ from playground.schemas.worker import warm_worker
 logger = logging.getLogger(__name__)
 
 SAVE_AGAIN_SECONDS = 2
+SAVE_OVERDUE_SECONDS = 5
 Ending = tuple[Status, Failure | None]
 
 
@@ -151,11 +152,19 @@ class ActiveRun:
         # The saved ending holds every event.
         self.saved_event_count = len(self.progress.events)
         closing = Closing(self.run, self.progress, self._job.facts)
-        while (is_kept := await self._writer.save_ending(closing)) is None:
-            self._is_unsaved = True
-            await self.broadcast.send_changes()
-            await asyncio.sleep(SAVE_AGAIN_SECONDS)
+        # A database that does not answer takes much longer to refuse than one that is full.
+        overdue = asyncio.get_running_loop().call_later(SAVE_OVERDUE_SECONDS, self._say_unsaved)
+        try:
+            while (is_kept := await self._writer.save_ending(closing)) is None:
+                self._say_unsaved()
+                await asyncio.sleep(SAVE_AGAIN_SECONDS)
+        finally:
+            overdue.cancel()
         self._is_saved, self._is_unsaved, self._was_deleted = True, False, not is_kept
+
+    def _say_unsaved(self) -> None:
+        self._is_unsaved = True
+        self.broadcast.note_change()
 
     async def _save_changes(self, changes: JsonObject) -> None:
         for name, value in changes.items():

@@ -10,6 +10,7 @@ from yarl import URL
 
 SHORTEST_SECRET_KEY = 32
 DATABASE_WAIT_SECONDS = 10
+RECONNECT_SECONDS = 3
 IDLE_TRANSACTION_SECONDS = 120
 
 
@@ -19,6 +20,8 @@ def postgresql(address: str, connections: int) -> dict[str, Any]:
     _need("psycopg_pool", "DATABASE_URL")
     database: dict[str, Any] = environ.Env.db_url_config(address, engine="playground.core.cluster.postgresql")
     pool = {"min_size": 2, "max_size": connections, "timeout": DATABASE_WAIT_SECONDS}
+    # The pool doubles its pause between attempts until it gives up, and starts afresh with the next request.
+    pool["reconnect_timeout"] = RECONNECT_SECONDS
     defaults: dict[str, Any] = {
         "connect_timeout": DATABASE_WAIT_SECONDS,
         "tcp_user_timeout": 3000 * DATABASE_WAIT_SECONDS,
