@@ -59,6 +59,10 @@ def _restore_tables(zip: ZipFile, manifest: archive.Manifest) -> None:
     tables = schema.tables_after(manifest.migrations)
     schema.create_tables(manifest.migrations)
     with transaction.atomic():
+        if connection.vendor == "postgresql":
+            with connection.cursor() as cursor:
+                # Migrations leave some checks immediate, and a row may come before the one that it refers to.
+                cursor.execute("SET CONSTRAINTS ALL DEFERRED")
         for table, model in tables.items():
             try:
                 with zip.open(archive.table_entry(table)) as lines:
