@@ -5,7 +5,8 @@ Reading and drawing cost about the same whatever has come, so a busy server does
 
 import time
 
-PATCH_EVERY_SECONDS = 0.05
+# Each patch costs the browser a frame. Fifteen a second still read as smooth.
+PATCH_EVERY_SECONDS = 0.065
 # Up to this many watched replies, each event is read and timed as it comes.
 FEW_REPLIES = 8
 PAUSE_SECONDS_PER_REPLY = 0.005
