@@ -15,8 +15,6 @@ from playground.core.locks import lock_number
 from playground.runs.leases import lease_end
 from playground.runs.models import Lease
 
-LOCK_SESSION = "playground lock"
-
 
 @contextmanager
 def advisory_lock(function: str, name: str) -> Iterator[bool]:
@@ -26,9 +24,8 @@ def advisory_lock(function: str, name: str) -> Iterator[bool]:
         return
     import psycopg
 
-    parameters = connection.get_connection_params() | {"application_name": LOCK_SESSION}  # type: ignore[attr-defined]
     try:
-        session = psycopg.connect(**parameters, autocommit=True)
+        session = psycopg.connect(**connection.get_connection_params(), autocommit=True)
     except psycopg.OperationalError as error:
         raise CommandError(f"The database in DATABASE_URL cannot be reached: {error}") from None
     try:

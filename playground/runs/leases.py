@@ -23,7 +23,7 @@ BEATS_IN_A_LEASE = 6
 
 
 def beat_seconds() -> float:
-    return settings.LEASE_SECONDS / BEATS_IN_A_LEASE
+    return float(settings.LEASE_SECONDS) / BEATS_IN_A_LEASE
 
 
 def lease_end() -> Func:
@@ -53,8 +53,8 @@ class Heartbeat:
     @property
     def is_steady(self) -> bool:
         """An outage of the database ends every lease. The first process back must give the others time to renew."""
-        now = monotonic()
-        return now - self._renewed_at < settings.LEASE_SECONDS / 2 and now - self._lapsed_at > settings.LEASE_SECONDS
+        now, lease = monotonic(), float(settings.LEASE_SECONDS)
+        return now - self._renewed_at < lease / 2 and now - self._lapsed_at > lease
 
     async def start(self) -> None:
         await self._in_thread(self._sign)

@@ -35,7 +35,7 @@ class RedisChannelLayer(LocalChannelLayer):
         super().__init__()
         self._address, self._name = address, secrets.token_hex(NAME_LENGTH // 2)
         # Topics are common to all of a server's numbered databases.
-        self._prefix = f"playground.{redis.connection.parse_url(address).get('db', 0)}."
+        self._prefix = f"playground.{redis.Redis.from_url(address).get_connection_kwargs().get('db', 0)}."
         self._unsent: deque[tuple[str, str]] = deque(maxlen=UNSENT_MESSAGES)
         self._joining: list[asyncio.Future[None]] = []
         self._changed_topics: set[str] = set()
