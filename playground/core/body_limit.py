@@ -21,6 +21,7 @@ INBOX_PATH = "/webhooks/in/"
 UPLOAD_PATH = "/files/upload/"
 IMPORT_PATH = "/import/"
 CELL_FILE_PATH = "/datasets/file/"
+DATASET_PATH = "/datasets/upload/"
 # Room for the file's name and the multipart boundaries, so that a file of exactly the stated size fits.
 UPLOAD_ENVELOPE_BYTES = 64 * 1024
 SIGNED_OUT = (403, "Sign in before you send a file of this size.")
@@ -42,7 +43,7 @@ class BodyLimit:
         headers = dict(scope["headers"])
         length = headers.get(b"content-length", b"")
         declared = int(length) if length.isdigit() else None
-        is_upload = scope["path"] in (UPLOAD_PATH, CELL_FILE_PATH, IMPORT_PATH)
+        is_upload = scope["path"] in (UPLOAD_PATH, CELL_FILE_PATH, DATASET_PATH, IMPORT_PATH)
         bounds = await self._upload_bounds(headers, declared) if is_upload else [_bound_of(scope["path"])]
         if refusal := next((refusal for most, refusal in bounds if (declared or 0) > most), None):
             await _refuse(send, refusal)
