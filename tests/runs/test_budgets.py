@@ -141,7 +141,7 @@ def test_a_crash_leaves_no_reservation_open(shared, editor):
     budget(shared.team, team_dollars=100)
     start(editor, shared)
     start(editor, shared).turn.thread.delete()
-    recover_orphans("worker", None)
+    recover_orphans("successor", None)
     rows = Spending.objects.order_by("pk").values_list("status", "output_tokens", "is_estimated")
     assert list(rows) == [("interrupted", 0, True), ("interrupted", 65_536, True)]
 
