@@ -52,7 +52,7 @@ class LiveConsumer(AsyncWebsocketConsumer):
         self.joined: set[str] = set()
         self._outbox: deque[str] = deque()
         self._outbox_size = 0
-        self._is_sending = False
+        self._is_sending = self._is_open = False
         tasks = [asyncio.create_task(work) for work in (self._drain(), self._drain(), self._listen(receive))]
         try:
             ended, _ = await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED)
@@ -65,6 +65,16 @@ class LiveConsumer(AsyncWebsocketConsumer):
                 task.cancel()
             for group in list(self.joined):
                 await self.leave(group)
+
+    async def accept(self, *arguments: Any, **options: Any) -> None:
+        """Joining a group can wait for Redis, so a push may have come already."""
+        await super().accept(*arguments, **options)
+        self._is_open = True
+        await self._send_outbox()
+
+    async def close(self, *arguments: Any, **options: Any) -> None:
+        self._is_open = False
+        await super().close(*arguments, **options)
 
     async def join(self, group: str) -> None:
         self.joined.add(group)
@@ -86,10 +96,13 @@ class LiveConsumer(AsyncWebsocketConsumer):
             self._outbox_size = len(_BEHIND)
         self._outbox.append(message["text"])
         self._outbox_size += len(message["text"])
+        await self._send_outbox()
+
+    async def _send_outbox(self) -> None:
         if self._is_sending:
             return
         self._is_sending = True
-        while self._outbox:
+        while self._outbox and self._is_open:
             text = self._outbox.popleft()
             self._outbox_size -= len(text)
             await self.base_send({"type": "websocket.send", "text": text})

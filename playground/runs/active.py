@@ -79,6 +79,7 @@ class ActiveRun:
 
     def let_go(self) -> None:
         """These point back here. Left in place, they keep events and request bodies until a full collection."""
+        self.broadcast.abandon()
         del self.broadcast, self._exchanges, self._calls.task, self._calls
 
     async def carry_out(self) -> None:

@@ -44,6 +44,10 @@ class Broadcast:
         """How long to leave the upstream unread. Reading sets the pace then, and each batch is drawn at once."""
         return pace.pause_seconds() if self._views and self._changed.is_set() else 0
 
+    def abandon(self) -> None:
+        """For a run that leaves this process without ending."""
+        self._pacing.cancel()
+
     async def _pace(self) -> None:
         """Send the first change at once, and gather those that follow closely."""
         due = 0.0

@@ -33,3 +33,20 @@ async def test_a_browser_that_does_not_read_is_told_that_it_fell_behind_and_hold
 
     assert {"behind": True} in received
     assert len(received) * 10_000 < OUTBOX_CHARACTERS * 1.1
+
+
+async def test_a_push_that_comes_before_the_socket_is_accepted_waits_for_that():
+    class Early(LiveConsumer):
+        async def connect(self):
+            await self.post(push(early=True))
+            await self.accept()
+
+    incoming, sent = asyncio.Queue(), []
+    for kind in ("connect", "disconnect"):
+        incoming.put_nowait({"type": f"websocket.{kind}"})
+
+    async def send(message):
+        sent.append(message["type"])
+
+    await Early()({"type": "websocket"}, incoming.get, send)
+    assert sent == ["websocket.accept", "websocket.send"]
