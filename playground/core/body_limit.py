@@ -11,6 +11,7 @@ from django.contrib.auth import SESSION_KEY
 from django.http import parse_cookie
 
 from playground.core import limits
+from playground.core.outages import is_outage
 
 Message = dict[str, Any]
 Receive = Callable[[], Awaitable[Message]]
@@ -60,10 +61,21 @@ class BodyLimit:
             # Django drops what it has spooled, and sends nothing, when the client seems to have left.
             return {"type": "http.disconnect"}
 
+        async def noting_send(message: Message) -> None:
+            nonlocal has_answered
+            has_answered = True
+            await send(message)
+
+        has_answered = False
         promised = (declared or 0) if is_upload else 0
         self._promised_bytes += promised
         try:
-            await self.app(scope, counting_receive, send)
+            await self.app(scope, counting_receive, noting_send)
+        except OSError as fault:
+            # Django answers for its views, but not for spooling the body.
+            if has_answered or not is_outage(fault):
+                raise
+            await _refuse(send, DISK_FULL)
         finally:
             self._promised_bytes -= promised
 
