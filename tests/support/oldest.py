@@ -39,15 +39,16 @@ def assert_it_opens_and_continues(server):
         bench = Workbench(server, "ada")
         bench.form["connection"] = FACTS["connection"]
         with bench.http:
+            receiver.answer({})
+            bench.http.post(f"{FACTS['webhook']['path']}ping/")
+            eventually(lambda: receiver.asked)
+            ping = receiver.asked[0]
+            assert Webhook(FACTS["webhook"]["secret"]).verify(ping.content, ping.headers)
+            bench.http.post(f"{FACTS['webhook']['path']}disable/")
             _check_branches(bench, upstream)
             _check_calls(bench, upstream)
             for word, title in {"herring": "these birds", "海鹦": "these birds", "rotterdam": "Where is it"}.items():
                 assert title in text_of(bench.page(f"/search/results/?q={word}"))
-            receiver.answer({})
-            bench.http.post(f"{FACTS['webhook']['path']}ping/")
-            eventually(lambda: receiver.asked)
-            [ping] = receiver.asked
-            assert Webhook(FACTS["webhook"]["secret"]).verify(ping.content, ping.headers)
 
 
 def _check_branches(bench, upstream):
