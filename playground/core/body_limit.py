@@ -50,6 +50,7 @@ class BodyLimit:
             await _refuse(send, refusal)
             return
         remaining, at_the_bound = min(bounds)
+        has_answered = False
 
         async def counting_receive() -> Message:
             nonlocal remaining
@@ -66,7 +67,6 @@ class BodyLimit:
             has_answered = True
             await send(message)
 
-        has_answered = False
         promised = (declared or 0) if is_upload else 0
         self._promised_bytes += promised
         try:
