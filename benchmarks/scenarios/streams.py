@@ -15,8 +15,10 @@ P95_DELAY_MS = 250
 
 async def measure(options: Namespace) -> AsyncIterator[Figure]:
     count = options.streams
-    async with new_stage() as stage:
-        await warm_up(stage)
+    async with new_stage(options.processes) as stage:
+        # The kernel picks the process for each connection, so it takes several replies to reach them all.
+        for _ in range(4 * options.processes if options.processes else 1):
+            await warm_up(stage)
         crowd = await run_together(stage, [Script(seed) for seed in range(1, count + 1)])
         stamps = [await stage.stamps(reply.script) for reply in crowd.replies]
 
