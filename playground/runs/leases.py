@@ -78,10 +78,12 @@ class Heartbeat:
 
     def _renew(self) -> None:
         try:
-            is_held = Lease.objects.filter(worker=self._worker, expires_at__gt=Now()).update(expires_at=lease_end())
+            held = Lease.objects.filter(worker=self._worker, expires_at__gt=Now())
+            # The keys may have been rotated since.
+            is_held = held.update(expires_at=lease_end(), setup=own_setup())
             if not is_held:
                 self._sign()
-        except DatabaseFault as fault:
+        except (DatabaseFault, OSError) as fault:
             logger.error("This process could not renew its lease, and will try again: %s", fault)
             connection.close()
             return
