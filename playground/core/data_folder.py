@@ -80,4 +80,13 @@ def write_keys(file: Path, keys: Iterable[str]) -> None:
         stream.write("".join(f"{key}\n" for key in keys).encode())
         stream.flush()
         os.fsync(stream.fileno())
+    if os.name == "posix" and os.getuid() == 0 and file.exists():
+        # After `sudo`, the server must still be able to read them.
+        os.chown(draft, file.stat().st_uid, file.stat().st_gid)
     draft.replace(file)
+    if os.name == "posix":
+        folder = os.open(file.parent, os.O_RDONLY)
+        try:
+            os.fsync(folder)
+        finally:
+            os.close(folder)

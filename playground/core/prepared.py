@@ -61,12 +61,14 @@ def prepared(build: Callable[Arguments, QuerySet[Any, Row]]) -> Callable[Argumen
 
     @wraps(build)
     def rows(*arguments: Arguments.args, **named: Arguments.kwargs) -> list[Row]:
+        if named:
+            raise TypeError("A named argument would be built into the query, for every later caller.")
         values = [each.pk if isinstance(each, Model) else each for each in arguments]
         if any(isinstance(value, int) and abs(value) >= 2**63 for value in values):
             # No column holds it, and SQLite would refuse it.
             return []
         if len(values) not in statements:
-            statements[len(values)] = _Statement(build_with_blanks(*map(_Blank, range(len(values))), **named))
+            statements[len(values)] = _Statement(build_with_blanks(*map(_Blank, range(len(values)))))
         return statements[len(values)].rows(values)
 
     return rows

@@ -13,7 +13,8 @@ from playground.gemini.seam import Request
 from playground.gemini.settings import Settings
 from playground.runs.branches import history_up_to
 from playground.runs.events import Event, EventKind, unpack
-from playground.runs.models import EventBatch, EventLog, Run
+from playground.runs.journal import saved_events
+from playground.runs.models import EventLog, Run
 from playground.runs.outlines import history_digest
 from playground.runs.variables import filled_to_send
 
@@ -22,10 +23,10 @@ PREVIOUS = "previous_interaction_id"
 
 def events_of(run: Run) -> list[Event]:
     # Batches first: a run that ends in between has its log by the time they are gone.
-    batches = list(EventBatch.objects.filter(run=run.pk).order_by("pk").values_list("events", flat=True))
+    so_far = saved_events(run.pk)
     if packed := EventLog.objects.filter(run=run.pk).values_list("packed", flat=True).first():
         return unpack(bytes(packed))
-    return [Event(*event) for events in batches for event in events]
+    return so_far
 
 
 def outlines_in(events: list[Event]) -> list[JsonObject | None]:

@@ -1,6 +1,6 @@
 """Moving every secret to the newest encryption key."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 from cryptography.fernet import Fernet, InvalidToken
@@ -20,8 +20,8 @@ class Tally:
     unreadable: int = 0
 
 
-def encrypted_fields() -> Iterator[tuple[type[Model], str]]:
-    for model in apps.get_models():
+def encrypted_fields(models: Iterable[type[Model]] | None = None) -> Iterator[tuple[type[Model], str]]:
+    for model in models or apps.get_models():
         yield from ((model, field.name) for field in model._meta.fields if field.name.startswith(FIELD_PREFIX))
 
 

@@ -11,6 +11,7 @@ from playground.gemini.json_types import JsonObject
 from playground.gemini.reply import Status
 from playground.runs.copies import copied_body, copied_events, copied_reply, copied_settings, with_file_ids
 from playground.runs.events import Event, Progress, pack, unpack
+from playground.runs.journal import saved_events
 from playground.runs.models import Bill, EventLog, Run, Thread, Turn, TurnFile
 from playground.runs.written import store_parents
 
@@ -128,7 +129,6 @@ def copied_connection_name(run: Run, user: User, usable_ids: Collection[UUID]) -
 
 
 def _so_far(turn: Turn) -> Progress:
-    batches = turn.run.batches.order_by("pk").values_list("events", flat=True)
-    progress = Progress(turn.protocol, (Event(*event) for events in batches for event in events))
+    progress = Progress(turn.protocol, saved_events(turn.pk))
     progress.fold.conclude()
     return progress

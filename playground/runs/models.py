@@ -180,6 +180,8 @@ class EventBatch(models.Model):
     """Events of a run that has not ended, saved twice a second so that a crash loses almost nothing."""
 
     run = models.ForeignKey(Run, on_delete=models.CASCADE, related_name="batches")
+    start = models.PositiveIntegerField(null=True)
+    """How many events came before. A batch is sent again if the database never said that it had taken it."""
     events = PayloadField()
 
     def __str__(self) -> str:

@@ -14,10 +14,10 @@ from playground.gemini.protocols import ADAPTERS
 from playground.gemini.reply import Status
 from playground.gemini.settings import Settings
 from playground.runs.closing import conclude, save_ending, with_audio_gathered
-from playground.runs.events import Event, Progress
+from playground.runs.events import Progress
 from playground.runs.jobs import Job, job_to_follow
+from playground.runs.journal import saved_events
 from playground.runs.leases import orphaned
-from playground.runs.ledger.entries import close_abandoned
 from playground.runs.media import ReplyMedia
 from playground.runs.models import Run, Spending
 
@@ -31,7 +31,6 @@ def recover_orphans(worker: str, adopt: Adopt, busy: Collection[int] = ()) -> se
 
     `busy` are runs that this process has not yet let go of. Return the workers from which runs were taken.
     """
-    close_abandoned()
     gone = set()
     orphans = Run.objects.filter(orphaned(), status=Status.RUNNING).exclude(pk__in=busy).exclude(worker=worker)
     for run_id, former in list(orphans.values_list("pk", "worker")):
@@ -51,8 +50,7 @@ def recover_orphans(worker: str, adopt: Adopt, busy: Collection[int] = ()) -> se
 
 def _recover(run_id: int, adopt: Adopt) -> None:
     run = Run.objects.select_related("turn", "user", "connection").get(pk=run_id)
-    batches = run.batches.order_by("pk").values_list("events", flat=True)
-    progress = Progress(run.turn.protocol, (Event(*event) for events in batches for event in events))
+    progress = Progress(run.turn.protocol, saved_events(run.pk))
     media = ReplyMedia(run, ADAPTERS[run.turn.protocol])
     media.load()
     if run.is_background and progress.fold.stored() and (job := _job_of(run)):

@@ -17,18 +17,21 @@ from playground.core.live import layer, user_group
 from playground.gemini.errors import Failure, Kind
 from playground.gemini.protocols import ADAPTERS
 from playground.gemini.reply import Status
+from playground.runs import pace
 from playground.runs.active import ActiveRun
 from playground.runs.audiences import Audience
 from playground.runs.badges import badge_push
 from playground.runs.events import Progress
 from playground.runs.jobs import Job, store_run
+from playground.runs.journal import save_events
 from playground.runs.leases import Heartbeat, beat_seconds, worker_group
+from playground.runs.ledger.entries import close_abandoned
 from playground.runs.media import ReplyMedia
 from playground.runs.models import Purpose, Run, Turn
 from playground.runs.recovery import recover_orphans
 from playground.runs.stored_work import StoredWork, stored_work_of
 from playground.runs.strays import Strays
-from playground.runs.writer import Writer, save_events
+from playground.runs.writer import Writer
 
 logger = logging.getLogger(__name__)
 
@@ -40,7 +43,7 @@ class Runner:
     def __init__(self, channel: str) -> None:
         self.channel = channel
         self.writer = Writer()
-        self.takeovers: list[Callable[[], Awaitable[object]]] = [self._disown_strays, self.recover]
+        self.takeovers: list[Callable[[], Awaitable[object]]] = [self._disown_strays, self.recover, self.close_books]
         """Beside other processes, each is called now and then to take up the work of those that are gone."""
         self._strays = Strays(channel)
         self._lately_gone: set[str] = set()
@@ -118,13 +121,13 @@ class Runner:
     async def _save_events(self) -> None:
         async with self._saving:
             unsaved = {
-                run_id: events
+                run_id: (active.saved_event_count, events)
                 for run_id, active in self._active.items()
                 if (events := active.progress.events[active.saved_event_count :])
             }
             if unsaved and await self.writer.write(partial(save_events, self.channel, unsaved)):
                 for run_id in unsaved.keys() & self._active.keys():
-                    self._active[run_id].saved_event_count += len(unsaved[run_id])
+                    self._active[run_id].saved_event_count += len(unsaved[run_id][1])
 
     async def obey_signals(self) -> None:
         while True:
@@ -144,6 +147,9 @@ class Runner:
     async def _disown_strays(self) -> None:
         await self.writer.write(partial(self._strays.disown, list(self._active)))
 
+    async def close_books(self) -> None:
+        await self.writer.write(close_abandoned)
+
     async def recover(self) -> None:
         gone: set[str] = set()
         busy = list(self._active)
@@ -162,6 +168,13 @@ class Runner:
                 except Exception:
                     logger.exception("Work could not be taken over from other processes, and will be tried again")
 
+    async def keep_settling_strays(self) -> None:
+        """For a server that has the database to itself."""
+        while True:
+            await asyncio.sleep(settings.LEASE_SECONDS)
+            await self._disown_strays()
+            await self.recover()
+
     async def _obey_the_database(self) -> None:
         """A Stop may have been signalled while Redis was away, and a run taken while this process was paused."""
         rows: list[tuple[int, str]] = []
@@ -175,6 +188,10 @@ class Runner:
                     active.give_up()
 
     async def interrupt_all(self) -> None:
+        if pace.pause_seconds():
+            # Words that have arrived may be waiting for their reply's pause to end.
+            pace.watched.clear()
+            await asyncio.sleep(pace.LONGEST_PAUSE_SECONDS)
         for active in self._active.values():
             active.end_early(Status.INTERRUPTED, Failure(Kind.SHUTDOWN))
         if self._tasks:
@@ -190,10 +207,14 @@ async def serving(channel: str = "") -> AsyncIterator[Runner]:
     global _runner
     runner = _runner = Runner(channel or await layer().new_channel())
     heartbeat = Heartbeat(runner.channel) if settings.IS_CLUSTERED else None
-    await (heartbeat.start() if heartbeat else runner.recover())
-    duties = [asyncio.create_task(runner.keep_saving()), asyncio.create_task(runner.obey_signals())]
     if heartbeat:
-        duties += map(asyncio.create_task, (heartbeat.keep_beating(), runner.keep_up_with_others(heartbeat)))
+        await heartbeat.start()
+        watches = [heartbeat.keep_beating(), runner.keep_up_with_others(heartbeat)]
+    else:
+        await runner.close_books()
+        await runner.recover()
+        watches = [runner.keep_settling_strays()]
+    duties = [asyncio.create_task(duty) for duty in (runner.keep_saving(), runner.obey_signals(), *watches)]
     try:
         yield runner
     finally:

@@ -7,11 +7,10 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 
 from django.db import Error as DatabaseFault
-from django.db import connection, transaction
+from django.db import connection
 
 from playground.runs.closing import Closing, save_endings
-from playground.runs.events import Event
-from playground.runs.models import EventBatch, Purpose, Run
+from playground.runs.models import Purpose
 
 logger = logging.getLogger(__name__)
 
@@ -81,11 +80,3 @@ def _attempt(change: Callable[[], object]) -> bool:
         connection.close()
         return False
     return True
-
-
-@transaction.atomic
-def save_events(worker: str, events_by_run: dict[int, list[Event]]) -> None:
-    # A run is gone if its conversation was deleted meanwhile, and no longer ours if another process took it over.
-    ours = Run.objects.select_for_update()
-    run_ids = ours.filter(pk__in=events_by_run, worker=worker).order_by("pk").values_list("pk", flat=True)
-    EventBatch.objects.bulk_create(EventBatch(run_id=run_id, events=events_by_run[run_id]) for run_id in run_ids)

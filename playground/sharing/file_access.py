@@ -7,8 +7,9 @@ from django.core.cache import cache
 
 from playground.files.models import Attachment
 from playground.gemini.reply import Media, Status
-from playground.runs.events import Event, Progress
-from playground.runs.models import EventBatch, Run, TurnFile
+from playground.runs.events import Progress
+from playground.runs.journal import saved_events
+from playground.runs.models import Run, TurnFile
 from playground.sharing.branch import branch_of, shown_files
 from playground.sharing.models import Link
 
@@ -41,8 +42,7 @@ def _is_in_running_answer(run: Run, id: str) -> bool:
 
 
 def _saved_events_call_it_an_answer(run: Run, id: str) -> bool | None:
-    batches = list(EventBatch.objects.filter(run=run).order_by("pk").values_list("events", flat=True))
-    events = [Event(*event) for batch in batches for event in batch]
+    events = saved_events(run.pk)
     if not any(id in event.text for event in events):
         return None
     blocks = (block for each in Progress(run.turn.protocol, events).fold.reply.in_order() for block in each.blocks)

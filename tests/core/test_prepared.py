@@ -47,3 +47,9 @@ def test_each_thread_asks_on_its_own_connection():
 
     with ThreadPoolExecutor(3) as pool:
         assert list(pool.map(ask, names * 10)) == [[name] for name in names * 10]
+
+
+def test_a_named_argument_is_refused_rather_than_kept_for_the_next_caller():
+    titled = prepared(lambda title: Conversation.objects.filter(title=title))
+    with pytest.raises(TypeError, match="named argument"):
+        titled(title="ada")

@@ -6,6 +6,7 @@ import pytest
 from cryptography.fernet import Fernet
 from django.core.management import CommandError, call_command
 
+from playground.connections.models import Connection
 from playground.files.models import Attachment
 from playground.files.store import delete_attachments, store_generated
 from playground.operations.backups import making
@@ -167,3 +168,14 @@ def test_a_backup_that_fails_leaves_what_had_its_name(transactional_db, old_back
             call_command("backup", tmp_path / name)
 
     assert {path.name: path.read_bytes() for path in tmp_path.iterdir()} == kept
+
+
+def test_a_backup_with_keys_that_open_no_secret_is_refused(transactional_db, owner, tmp_path, settings):
+    connection = Connection(owner=owner)
+    connection.set_key("a key")
+    connection.save()
+    settings.ENCRYPTION_KEYS = [Fernet.generate_key().decode()]
+
+    with pytest.raises(CommandError, match="open none of the stored secrets"):
+        making.back_up(tmp_path / "backup.zip")
+    assert list(tmp_path.iterdir()) == []

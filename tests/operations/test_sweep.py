@@ -62,11 +62,11 @@ def test_only_what_nothing_holds_is_removed(folder, shared, owner, capsys):
     put(folder, f"{files['turn'].digest[:2]}/{files['turn'].digest}.clean", "copy in use")
     before = stored(folder)
 
-    call_command("sweep", dry_run=True)
+    call_command("sweep", dry_run=True, force=True)
     assert "Would remove: 0 threads, 1 uploads and 3 other" in capsys.readouterr().out
     assert (stored(folder), StrayThread.objects.count()) == (before, 0)
 
-    assert sweep() == Swept(uploads=1, files=3)
+    assert sweep(force=True) == Swept(uploads=1, files=3)
     assert stored(folder) == held | {"stray", "being stored", "not ours", "copy in use"}
     StrayThread.objects.update(seen_at=LONG_AGO)
     assert sweep() == Swept(threads=1, uploads=1)
@@ -83,8 +83,11 @@ def test_a_thread_that_finds_its_owner_is_spared(folder, owner):
     assert (sweep(), Thread.objects.count(), StrayThread.objects.count()) == (Swept(), 1, 0)
 
 
-def test_another_databases_files_go_only_by_force(folder):
+def test_another_databases_files_go_only_by_force_however_few_they_are(folder, owner):
     put(folder, f"aa/{'a' * 64}", "theirs")
+    put(folder, "aa/tmp1_x.partial", "cut short")
+    for name in ("one", "two", "three"):
+        store_generated(owner.pk, name.encode(), "text/plain")
 
-    assert (sweep(), stored(folder)) == (Swept(doubted_files=1), {"theirs"})
-    assert (sweep(force=True), stored(folder)) == (Swept(files=1), set())
+    assert (sweep(), stored(folder)) == (Swept(files=1, doubted_files=1), {"theirs", "one", "two", "three"})
+    assert (sweep(force=True), stored(folder)) == (Swept(files=1), {"one", "two", "three"})

@@ -17,6 +17,7 @@ from playground.runs.closing import conclude, save_ending
 from playground.runs.endings import candidate_ending
 from playground.runs.events import Event, EventKind, Progress
 from playground.runs.jobs import Prompt, prepare_job, store_prompt, store_run
+from playground.runs.ledger.entries import close_abandoned
 from playground.runs.ledger.months import month_start
 from playground.runs.models import Budget, Spending, Thread
 from playground.runs.recovery import recover_orphans
@@ -141,6 +142,7 @@ def test_a_crash_leaves_no_reservation_open(shared, editor):
     budget(shared.team, team_dollars=100)
     start(editor, shared)
     start(editor, shared).turn.thread.delete()
+    close_abandoned()
     recover_orphans("successor", None)
     rows = Spending.objects.order_by("pk").values_list("status", "output_tokens", "is_estimated")
     assert list(rows) == [("interrupted", 0, True), ("interrupted", 65_536, True)]

@@ -4,13 +4,14 @@ import json
 import os
 import shutil
 import tempfile
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
 from dataclasses import asdict
 from pathlib import Path
 from typing import IO
 from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 
+from cryptography.fernet import Fernet, InvalidToken, MultiFernet
 from django.conf import settings
 from django.core.files.storage import default_storage
 from django.core.management import CommandError
@@ -23,6 +24,7 @@ from playground.files.storage import content_path, thumbnail_path
 from playground.operations.backups import archive, schema
 from playground.operations.backups.rows import write_rows
 from playground.operations.backups.sequences import last_ids
+from playground.operations.rotation import encrypted_fields
 
 
 def back_up(path: Path) -> archive.Manifest:
@@ -39,6 +41,7 @@ def back_up(path: Path) -> archive.Manifest:
             manifest = archive.Manifest(timezone.now().isoformat(), migrations, {}, last_ids())
             with schema.apps_of(migrations):
                 tables = schema.tables_after(migrations)
+            _check_keys(keys, tables.values())
             for table, model in tables.items():
                 with zip.open(archive.table_entry(table), "w", force_zip64=True) as entry:
                     manifest.rows[table] = write_rows(model, entry)
@@ -49,6 +52,22 @@ def back_up(path: Path) -> archive.Manifest:
         zip.writestr(archive.ENCRYPTION_KEYS, "".join(f"{key}\n" for key in keys))
         zip.writestr(archive.MANIFEST, json.dumps(asdict(manifest), indent=1))
     return manifest
+
+
+def _check_keys(keys: Iterable[str], models: Iterable[type[Model]]) -> None:
+    """A command that lacks the server's variables has other keys, and its backup would open no secret."""
+    opener, has_secrets = MultiFernet([Fernet(key) for key in keys]), False
+    for model, name in encrypted_fields(models):
+        for token in model._base_manager.exclude(**{name: ""}).values_list(name, flat=True).iterator():
+            has_secrets = True
+            with suppress(InvalidToken):
+                opener.decrypt(token.encode())
+                return
+    if has_secrets:
+        raise CommandError(
+            "The encryption keys open none of the stored secrets. Give this command the server's "
+            "PLAYGROUND_ENCRYPTION_KEYS. If those keys are lost, enter one connection's key again first."
+        )
 
 
 @contextmanager

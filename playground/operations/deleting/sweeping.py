@@ -48,10 +48,11 @@ def sweep(*, dry_run: bool = False, force: bool = False) -> Swept:
     uploads = _forgotten_uploads()
     swept.uploads = len(uploads)
     released = list(Content.objects.filter(~_is_claimed()).values_list("pk", flat=True))
-    known, unknown = _stored_files()
-    if len(unknown) > known and not force:
-        # This is how it looks when a server is started on the wrong database.
-        swept.doubted_files, unknown = len(unknown), {}
+    unknown = _unknown_files()
+    if not force:
+        # They may be another database's, such as the one that this server used before.
+        swept.doubted_files = sum(map(bool, unknown.values()))
+        unknown = {path: digest for path, digest in unknown.items() if not digest}
     swept.files = len(released) + len(unknown)
     if not dry_run:
         delete_unheld(uploads)
@@ -107,18 +108,16 @@ def _is_claimed() -> Exists:
     return Exists(Attachment.objects.filter(digest=OuterRef("pk")))
 
 
-def _stored_files() -> tuple[int, dict[str, str | None]]:
-    """How many the database knows, and the path and digest of each old one that it does not."""
-    known, unknown = 0, {}
+def _unknown_files() -> dict[str, str | None]:
+    """The path and digest of each old file that the database does not know. A partial write has no digest."""
+    unknown = {}
     for folder in filter(re.compile("[0-9a-f]{2}").fullmatch, default_storage.listdir("")[0]):
         names = list(filter(None, map(_STORED_NAME.fullmatch, names_in(folder))))
         digests = Content.objects.only("pk").in_bulk(filter(None, (name["digest"] for name in names)))
         for name in names:
-            if name["digest"] in digests:
-                known += 1
-            elif _is_old(path := f"{folder}/{name[0]}"):
+            if name["digest"] not in digests and _is_old(path := f"{folder}/{name[0]}"):
                 unknown[path] = name["digest"]
-    return known, unknown
+    return unknown
 
 
 def _is_old(path: str) -> bool:

@@ -11,7 +11,7 @@ class Command(BaseCommand):
 
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument("--dry-run", action="store_true", help="only count")
-        parser.add_argument("--force", action="store_true", help="even if most stored files are unknown")
+        parser.add_argument("--force", action="store_true", help="also the files that the database does not know")
 
     def handle(self, *args: Any, dry_run: bool, force: bool, **options: Any) -> None:
         swept = sweep(dry_run=dry_run, force=force)
@@ -21,6 +21,6 @@ class Command(BaseCommand):
         )
         if swept.doubted_files:
             self.stderr.write(
-                f"Most stored files ({swept.doubted_files:,}) are unknown to this database, and were left alone. "
+                f"{swept.doubted_files:,} stored files are unknown to this database, and were left alone. "
                 "If they are not another database's, use --force."
             )
