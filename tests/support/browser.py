@@ -15,7 +15,8 @@ addEventListener("securitypolicyviolation", (event) => {
 
 
 def chromium_on_path():
-    return shutil.which("chromium") or shutil.which("chromium-browser")
+    # The headless shell opens a page for a third of the CPU.
+    return next(filter(None, map(shutil.which, ("chromium-headless-shell", "chromium", "chromium-browser"))), None)
 
 
 @contextmanager

@@ -51,7 +51,7 @@ def test_a_broken_file_is_named_and_nothing_is_imported(client, broken, message)
 
 
 def test_a_failure_while_storing_leaves_nothing(client, monkeypatch):
-    monkeypatch.setattr("playground.transfer.storing.start_lane", lambda *_: 1 / 0)
+    monkeypatch.setattr("playground.transfer.storing.unsaved_place", lambda *_: 1 / 0)
     with pytest.raises(ZeroDivisionError):
         send(client, WITH_IMAGE)
     assert not Turn.objects.exists()

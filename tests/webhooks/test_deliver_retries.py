@@ -64,7 +64,7 @@ def test_a_server_that_was_down_for_days_still_has_its_retries(webhook, receiver
 
 def test_it_wakes_by_itself_for_what_is_due_later_and_then_rests(webhook, monkeypatch):
     looks, claim_due = [], dispatching.claim_due
-    monkeypatch.setattr(dispatching, "claim_due", lambda busy: looks.append(1) or claim_due(busy))
+    monkeypatch.setattr(dispatching, "claim_due", lambda *arguments: looks.append(1) or claim_due(*arguments))
     due_at = timezone.now() + timedelta(seconds=0.5)
     delivery = queue_event(webhook, due_at=due_at)
     with running_dispatcher():
@@ -145,10 +145,10 @@ def test_a_shutdown_gives_back_the_attempt_that_it_cuts_short(transactional_db, 
 def test_a_database_error_neither_loses_nor_repeats_a_delivery(webhook, receiver, monkeypatch, step):
     real, errors = getattr(dispatching, step), [OperationalError("database is locked")] * 2
 
-    def failing_at_first(argument):
+    def failing_at_first(*arguments):
         if errors:
             raise errors.pop()
-        return real(argument)
+        return real(*arguments)
 
     monkeypatch.setattr(dispatching, step, failing_at_first)
     monkeypatch.setattr(dispatching, "SECONDS_AFTER_A_FAULT", 0.01)
