@@ -10,7 +10,7 @@ from django.http import Http404
 from django.utils.translation import gettext as _
 
 from playground.accounts.models import User
-from playground.conversations.access import lock_editable
+from playground.conversations.access import lock_editable, lock_new
 from playground.conversations.lanes import advance, choose_lane, places_of, start_lane
 from playground.conversations.models import Conversation, FirstDraft
 from playground.conversations.sending import Order
@@ -30,7 +30,8 @@ def send_first_round(orders: Sequence[Order], conversation_id: UUID, prompt: Pro
     """The page chooses the id, so a second click finds the conversation and adds nothing."""
     user, jobs = orders[0].user, [_prepare(order, None, prompt) for order in orders]
     with transaction.atomic():
-        FirstDraft.objects.select_for_update().filter(owner=user).delete()
+        lock_new(conversation_id)
+        FirstDraft.objects.filter(owner=user).delete()
         if existing := Conversation.objects.filter(pk=conversation_id).first():
             if existing.owner_id != user.pk:
                 raise Http404

@@ -11,6 +11,7 @@ from django.shortcuts import get_object_or_404
 
 from playground.accounts.models import User
 from playground.conversations.models import Conversation
+from playground.core.locks import lock_until_commit
 from playground.core.prepared import Row, prepared
 from playground.runs.models import Run, Turn
 from playground.teams.models import WORKING_ROLES, Membership
@@ -63,6 +64,11 @@ def readable_conversation(user: User, id: UUID) -> Conversation:
 
 def editable_conversation(user: User, id: UUID) -> Conversation:
     return get_object_or_404(Conversation, _editable(user), pk=id)
+
+
+def lock_new(id: UUID) -> None:
+    """For a conversation that two requests may both be about to create."""
+    lock_until_commit(f"conversation {id}")
 
 
 def lock_editable(user: User, **lookup: UUID | int) -> Conversation:

@@ -10,7 +10,7 @@ from django.utils.translation import gettext as _
 
 from playground.accounts.models import User
 from playground.connections.models import Connection
-from playground.conversations.access import can_edit, lock_editable
+from playground.conversations.access import can_edit, lock_editable, lock_new
 from playground.conversations.lanes import advance, move_to, place_of, start_lane
 from playground.conversations.models import Conversation, first_drafts_of
 from playground.conversations.signals import branch_grew
@@ -57,6 +57,8 @@ def send_prompt(order: Order, conversation_id: UUID, after: Turn | None, prompt:
         raise ValidationError(_("A reply is still running. Wait for it, or stop it."))
     job = prepare_job(order.user, order.connection, order.settings, after, prompt)
     with transaction.atomic():
+        if after is None:
+            lock_new(conversation_id)
         conversation = first(_locked(conversation_id))
         if conversation is None and after is None:
             conversation = Conversation.objects.create(

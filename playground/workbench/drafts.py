@@ -68,7 +68,7 @@ def first_draft(user: User, connections: Sequence[Connection]) -> JsonObject:
 @transaction.atomic
 def change_first_draft(user: User, changes: JsonObject, lane: str = "") -> bool:
     """A comparison's draft has its `lane`'s letter and the `other_lanes`' settings. False if that lane is gone."""
-    saved = FirstDraft.objects.select_for_update().filter(owner=user).first() or FirstDraft(owner=user)
+    saved, _is_new = FirstDraft.objects.select_for_update().get_or_create(owner=user)
     if lane and lane != saved.draft.get("lane"):
         lanes = first_lanes(saved.draft)
         if lane not in lanes:

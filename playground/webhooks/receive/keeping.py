@@ -10,6 +10,7 @@ from django.db.models import QuerySet
 from django.utils import timezone
 
 from playground.core import limits
+from playground.core.locks import lock_until_commit
 from playground.gemini import signatures
 from playground.runs.models import Run
 from playground.webhooks.models import Inbox, Received, Webhook
@@ -38,6 +39,7 @@ def keep(inbox: Inbox, incoming: Incoming, judgement: Judgement) -> Outcome:
         return outcome
     is_withheld = not run and may_be_anothers(inbox.owner, incoming, webhook)
     with transaction.atomic():
+        lock_until_commit(f"inbox {inbox.pk}")
         if outcome := _reason_not_to_store(alike, is_verified, digest):
             return outcome
         inbox.received.create(
