@@ -46,12 +46,14 @@ class Climb:
 
 async def cpu(contest: Contest) -> AsyncIterator[Line]:
     count = contest.sized(CPU_CROWD)
+    await _restart_peer(contest)
     peer, ours = await contest.in_turn(lambda side: _run_together(side, count))
     measure = f"Server CPU per standard reply, {count} at once"
     yield less_is_better(measure, peer.cpu_ms_each, ours.cpu_ms_each, "ms", goal=5)
 
 
 async def streams(contest: Contest) -> AsyncIterator[Line]:
+    await _restart_peer(contest)
     peer = await _climb(contest.peer, map(contest.sized, PEER_LADDER))
     if not peer.best:
         raise RuntimeError(f"Open WebUI carried {peer}, so there is nothing to compare with.")
@@ -62,6 +64,12 @@ async def streams(contest: Contest) -> AsyncIterator[Line]:
         peer_ms, our_ms = peer.carried[peer.best].first_token_ms, ours.carried[count].first_token_ms
         cells = f"{amount(peer_ms, 'ms')} at {peer.best}", f"{amount(our_ms, 'ms')} at {count}"
         yield by_ratio("Median first token under that load", *cells, peer_ms / our_ms, goal=1)
+
+
+async def _restart_peer(contest: Contest) -> None:
+    """A crowd can leave Open WebUI answering every later request with an error."""
+    await asyncio.to_thread(contest.peer.server.stop)
+    await asyncio.to_thread(contest.peer.server.start)
 
 
 async def _climb(side: Side, ladder: Iterable[int]) -> Climb:
