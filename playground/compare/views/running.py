@@ -16,7 +16,7 @@ from playground.compare.sending import lanes_moved, send_first_round, send_round
 from playground.conversations.access import editable_conversation, own_conversations
 from playground.conversations.lanes import place_of
 from playground.conversations.mocks import calls_of
-from playground.conversations.models import Conversation
+from playground.conversations.models import Conversation, FirstDraft
 from playground.conversations.sending import Order
 from playground.gemini.reply import Status
 from playground.runs.models import Run
@@ -41,6 +41,12 @@ def run(request: SignedInRequest) -> HttpResponse:
         change_first_draft(user, whole_draft(request.POST), letter)
     headers = headers_of(user, lanes_of(user, conversation).all())
     if not letter or (letter, tip) not in [(header.lane.letter, header.lane.tip_id) for header in headers]:
+        # The other half of a double click may have moved them just now.
+        moved = _conversation(request, conversation_id, tip)
+        if moved and prompt and was_sent(user, tip, place_of(user, moved, letter).tip_id, prompt):
+            if not conversation:
+                FirstDraft.objects.filter(owner=user).delete()
+            return _show(request, moved, is_new=tip is None)
         return refuse(request, command.form, lanes_moved().messages)
     if command.has_conflict:
         return refuse_conflict(request, command.form)
