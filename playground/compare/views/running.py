@@ -34,7 +34,11 @@ def run(request: SignedInRequest) -> HttpResponse:
     conversation = _conversation(request, conversation_id, tip)
     prompt_form, letter = PromptForm(request.POST, user), request.POST.get("lane", "")
     prompt = prompt_form.to_prompt() if prompt_form.is_valid() else None
-    if conversation and prompt and was_sent(user, tip, place_of(user, conversation, letter).tip_id, prompt):
+
+    def has_the_prompt(found: Conversation) -> bool:
+        return prompt is not None and was_sent(user, tip, place_of(user, found, letter).tip_id, prompt)
+
+    if conversation and has_the_prompt(conversation):
         return _show(request, conversation, is_new=tip is None)
     command = Command(request, conversation)
     if not conversation:
@@ -43,7 +47,7 @@ def run(request: SignedInRequest) -> HttpResponse:
     if not letter or (letter, tip) not in [(header.lane.letter, header.lane.tip_id) for header in headers]:
         # The other half of a double click may have moved them just now.
         moved = _conversation(request, conversation_id, tip)
-        if moved and prompt and was_sent(user, tip, place_of(user, moved, letter).tip_id, prompt):
+        if moved and has_the_prompt(moved):
             if not conversation:
                 FirstDraft.objects.filter(owner=user).delete()
             return _show(request, moved, is_new=tip is None)
